@@ -1,0 +1,1 @@
+"""The forum: games, characters, threads and posts."""

@@ -1,0 +1,1 @@
+"""Dice, the ledger that records them, and the proofs that let anyone check."""
