@@ -1,0 +1,1 @@
+"""Accounts: who may sign up, log in, use the API and run the site."""

@@ -1,0 +1,151 @@
+"""Reads and checks the RPOL_* variables. Nothing here writes a file or needs Django's settings."""
+
+import os
+import re
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+DEFAULT_PORTS = {"live": 8000, "beta": 8001, "demo": 8002}
+SQLITE = "django.db.backends.sqlite3"
+POSTGRESQL = "django.db.backends.postgresql"
+MIN_SECRET_LENGTH = 32
+
+
+class SetupError(Exception):
+    """A mistake in how the site is set up, worded in one line for whoever hosts it."""
+
+
+@dataclass(frozen=True)
+class Environment:
+    instance: str
+    data_dir: Path
+    database: dict[str, Any]
+    given_secret: str
+    url: str
+    proxy_count: int
+    email: dict[str, Any]
+    email_from: str
+    post_rate: str
+
+
+def read_environment() -> Environment:
+    instance = _instance()
+    data_dir = _data_root() / instance
+    database = _database(data_dir)
+    url = _url()
+    return Environment(
+        instance=instance,
+        data_dir=data_dir,
+        database=database,
+        given_secret=_secret(required=database["ENGINE"] == POSTGRESQL),
+        url=url,
+        proxy_count=_proxy_count(),
+        email=_email(url),
+        email_from=_variable("RPOL_EMAIL_FROM") or f"rpol@{urlsplit(url).hostname or 'localhost'}",
+        post_rate=_post_rate(),
+    )
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _instance() -> str:
+    instance = _variable("RPOL_INSTANCE").lower() or "live"
+    if instance not in DEFAULT_PORTS:
+        raise SetupError(f"RPOL_INSTANCE must be live, beta or demo, not {instance!r}.")
+    return instance
+
+
+def _data_root() -> Path:
+    default = Path(_variable("XDG_DATA_HOME") or "~/.local/share") / "rpol"
+    try:
+        return Path(_variable("RPOL_DATA_DIR") or default).expanduser().absolute()
+    except RuntimeError:
+        raise SetupError("There is no such home folder. Set RPOL_DATA_DIR to a path.") from None
+
+
+def _database(data_dir: Path) -> dict[str, Any]:
+    url = _variable("RPOL_DATABASE_URL")
+    if not url:
+        return {"ENGINE": SQLITE, "NAME": str(data_dir / "rpol.sqlite3")}
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            database: dict[str, Any] = environ.Env.db_url_config(url)
+    except (ValueError, ImproperlyConfigured):
+        database = {}
+    known = database.get("ENGINE") in {SQLITE, POSTGRESQL}
+    if not known or database.get("NAME") in {None, "", ":memory:"}:
+        # The value may hold a password, so it is not repeated.
+        raise SetupError(
+            "RPOL_DATABASE_URL must look like postgres://user:password@host/name "
+            "or sqlite:////path/to/file."
+        )
+    return database
+
+
+def _secret(*, required: bool) -> str:
+    secret = _variable("RPOL_SECRET")
+    advice = "Make one with: openssl rand -hex 32"
+    if required and not secret:
+        raise SetupError(f"PostgreSQL needs RPOL_SECRET, so that every node agrees. {advice}")
+    if secret and len(secret) < MIN_SECRET_LENGTH:
+        raise SetupError(f"RPOL_SECRET needs at least {MIN_SECRET_LENGTH} characters. {advice}")
+    return secret
+
+
+def _url() -> str:
+    """The public address as a browser writes it in an Origin header, or "" when there is none."""
+    given = _variable("RPOL_URL")
+    if not given:
+        return ""
+    match = re.fullmatch(
+        r"(https?)://([a-z0-9][a-z0-9.-]*|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?", given.lower()
+    )
+    if not match or int(match[3] or 0) > 65535:
+        raise SetupError(
+            f"RPOL_URL must be an address with no path, like https://example.org, not {given!r}."
+        )
+    scheme, host, port = match.groups()
+    if port in {None, {"http": "80", "https": "443"}[scheme]}:
+        return f"{scheme}://{host}"
+    return f"{scheme}://{host}:{port}"
+
+
+def _proxy_count() -> int:
+    count = _variable("RPOL_PROXY_COUNT") or "0"
+    if not re.fullmatch(r"[0-9]{1,2}", count):
+        raise SetupError(f"RPOL_PROXY_COUNT must be a small whole number, not {count!r}.")
+    return int(count)
+
+
+def _email(site_url: str) -> dict[str, Any]:
+    url = _variable("RPOL_EMAIL_URL")
+    if not url:
+        return {}
+    try:
+        email: dict[str, Any] = environ.Env.email_url_config(url)
+    except (ValueError, ImproperlyConfigured):
+        email = {}
+    if not (email.get("EMAIL_BACKEND", "").endswith("smtp.EmailBackend") and email["EMAIL_HOST"]):
+        raise SetupError("RPOL_EMAIL_URL must look like smtp+tls://user:password@host:587.")
+    if not site_url:
+        raise SetupError("RPOL_EMAIL_URL needs RPOL_URL too, for the links in mail.")
+    usual_port = 465 if email.get("EMAIL_USE_SSL") else 587 if email.get("EMAIL_USE_TLS") else 25
+    return email | {"EMAIL_PORT": email["EMAIL_PORT"] or usual_port}
+
+
+def _post_rate() -> str:
+    rate = _variable("RPOL_POST_RATE").lower().replace(" ", "") or "60/minute"
+    if not re.fullmatch(r"off|[1-9][0-9]{0,8}/(second|minute|hour|day)", rate):
+        raise SetupError(
+            "RPOL_POST_RATE must be off, or a count per second, minute, hour or day, "
+            f"like 60/minute, not {rate!r}."
+        )
+    return rate

@@ -1,0 +1,29 @@
+"""What every test shares: seeded property tests, and a flush that gets past the triggers."""
+
+import pytest
+from django.core.management.commands import flush
+from django.db import connections
+from hypothesis import settings as hypothesis_settings
+
+hypothesis_settings.register_profile("rpol", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("rpol")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_triggers():
+    """The ledger's tables refuse DELETE, which is how Django cleans up a transactional test."""
+    plain_flush = flush.Command.handle
+
+    def flush_without_triggers(command, **options):
+        from rolls.ledger import triggers
+
+        connection = connections[options["database"]]
+        triggers.remove(connection)
+        try:
+            return plain_flush(command, **options)
+        finally:
+            triggers.install(connection)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(flush.Command, "handle", flush_without_triggers)
+        yield
