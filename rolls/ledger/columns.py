@@ -1,0 +1,32 @@
+"""The index columns that follow from an entry, for the writer to fill and the audit to check."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+_PLAIN = re.compile(r"[^\x00]{1,64}")
+
+
+def entry_columns(leaf: Mapping[str, Any], body: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "seq": leaf["seq"],
+        "kind": leaf["kind"],
+        "type": body["type"],
+        "time": datetime.fromisoformat(body["time"]),
+    }
+
+
+def roll_columns(leaf: Mapping[str, Any], body: Mapping[str, Any]) -> dict[str, Any]:
+    outcome = body["result"].get("outcome")
+    return {
+        "id": body["id"],
+        "seq": leaf["seq"],
+        "stream": leaf["stream"],
+        "turn": leaf["turn"],
+        "roller": body["roller"],
+        # An outcome that the column refused would undo the roll, and only on certain dice.
+        "outcome": outcome if isinstance(outcome, str) and _PLAIN.fullmatch(outcome) else "",
+        "visibility": body["visibility"],
+        "time": datetime.fromisoformat(body["time"]),
+    }

@@ -1,0 +1,62 @@
+"""The end of a stored ledger, checked before anything is appended to it."""
+
+import json
+from typing import NamedTuple
+
+from rolls.ledger.errors import LedgerError
+from rolls.ledger.keys import Keys, derive_keys
+from rolls.ledger.tree import pick_hash
+from rolls.models import Entry, Ledger
+from rolls.proof import merkle
+from rolls.proof.checkpoint import Checkpoint
+
+DAMAGED = (
+    "This game's ledger does not match its last checkpoint, so nothing can be added to it. "
+    "The site's admin should run `rpol verify --all`."
+)
+WRONG_SECRET = (
+    "The site's secret does not fit this game's keys, so nothing can be added to its ledger. "  # noqa: S105
+    "The site's admin should put the old secret back, or run `rpol rotate-keys`."
+)
+
+
+class Tip(NamedTuple):
+    frontier: merkle.Frontier
+    keys: Keys | None
+    """None if the site's secret does not fit the key entry in force."""
+
+
+def read_tip(ledger: Ledger) -> Tip:
+    """Load the tree's right edge and the keys in one query. The caller holds the lock."""
+    rows = _edge_rows(ledger)
+    if ledger.size in rows:
+        # Either a nested writer has appended since the lock was taken, or the head was wound back.
+        ledger.refresh_from_db()
+        rows = _edge_rows(ledger)
+    if ledger.size in rows:
+        raise LedgerError(DAMAGED)
+    if ledger.size == 0:
+        return Tip(merkle.Frontier(), None)
+    try:
+        return _checked_tip(ledger, rows)
+    except (KeyError, TypeError, ValueError) as error:
+        raise LedgerError(DAMAGED) from error
+
+
+def _edge_rows(ledger: Ledger) -> dict[int, tuple[bytes, str]]:
+    edge = [subtree.last for subtree in merkle.subtrees(range(ledger.size))]
+    entries = Entry.objects.filter(ledger=ledger.pk, seq__in=[*edge, ledger.key_seq, ledger.size])
+    return {row[0]: row[1:] for row in entries.values_list("seq", "subtrees", "body")}
+
+
+def _checked_tip(ledger: Ledger, rows: dict[int, tuple[bytes, str]]) -> Tip:
+    edge = merkle.subtrees(range(ledger.size))
+    frontier = merkle.Frontier(ledger.size, [pick_hash(rows[at][0], height) for at, height in edge])
+    key = json.loads(rows[ledger.key_seq][1])
+    stored = Checkpoint.parse(ledger.checkpoint)
+    if (stored.origin, stored.size, stored.root) != (ledger.origin, ledger.size, frontier.root()):
+        raise LedgerError(DAMAGED)
+    if not stored.is_signed_by(bytes.fromhex(key["log_key"])):
+        raise LedgerError(DAMAGED)
+    keys = derive_keys(ledger.origin, key["salt"])
+    return Tip(frontier, keys if keys.public().items() <= key.items() else None)

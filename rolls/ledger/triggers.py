@@ -1,0 +1,83 @@
+"""Database triggers that refuse any change to a stored entry or roll."""
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+TABLES = ("rolls_entry", "rolls_roll")
+REFUSAL = "the ledger is append-only"
+
+# On SQLite, INSERT OR REPLACE fires no delete trigger unless the connection has recursive_triggers
+# on. Refusing an insert that collides closes that door for every connection, the shell's included.
+_COLLISIONS = {
+    "rolls_entry": ("id = NEW.id", "ledger_id = NEW.ledger_id AND seq = NEW.seq"),
+    "rolls_roll": (
+        "rowid = NEW.rowid",
+        "id = NEW.id",
+        "entry_id = NEW.entry_id",
+        "ledger_id = NEW.ledger_id AND seq = NEW.seq",
+        "ledger_id = NEW.ledger_id AND stream = NEW.stream AND turn = NEW.turn",
+    ),
+}
+_POSTGRESQL_FUNCTION = f"""
+    CREATE OR REPLACE FUNCTION rolls_refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; END $$
+"""
+_WORKING_TRIGGERS = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
+    "postgresql": (
+        "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A') AND pg_table_is_visible(tgrelid)"
+    ),
+}
+
+
+def install(connection: BaseDatabaseWrapper) -> None:
+    """Create the triggers, replacing any that are there."""
+    remove(connection)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(_POSTGRESQL_FUNCTION)
+        for table in TABLES:
+            for name, definition in _definitions(connection.vendor, table).items():
+                cursor.execute(f"CREATE TRIGGER {name} {definition}")
+
+
+def remove(connection: BaseDatabaseWrapper) -> None:
+    with connection.cursor() as cursor:
+        for table in TABLES:
+            on_table = f" ON {table}" if connection.vendor == "postgresql" else ""
+            for name in _definitions(connection.vendor, table):
+                cursor.execute(f"DROP TRIGGER IF EXISTS {name}{on_table}")
+
+
+def missing(connection: BaseDatabaseWrapper) -> list[str]:
+    """Name the triggers that are absent or switched off, on the tables that exist so far."""
+    with connection.cursor() as cursor:
+        tables = connection.introspection.table_names(cursor)
+        cursor.execute(_WORKING_TRIGGERS[connection.vendor])
+        working = {name for (name,) in cursor.fetchall()}
+    return [
+        name
+        for table in TABLES
+        if table in tables
+        for name in _definitions(connection.vendor, table)
+        if name not in working
+    ]
+
+
+def _definitions(vendor: str, table: str) -> dict[str, str]:
+    if vendor == "postgresql":
+        refuse = "EXECUTE FUNCTION rolls_refuse_change()"
+        return {
+            f"{table}_no_update": f"BEFORE UPDATE ON {table} FOR EACH ROW {refuse}",
+            f"{table}_no_delete": f"BEFORE DELETE ON {table} FOR EACH ROW {refuse}",
+            f"{table}_no_truncate": f"BEFORE TRUNCATE ON {table} {refuse}",
+        }
+    refuse = f"BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"
+    collides = " OR ".join(
+        f"EXISTS (SELECT 1 FROM {table} WHERE {same})"  # noqa: S608
+        for same in _COLLISIONS[table]
+    )
+    return {
+        f"{table}_no_update": f"BEFORE UPDATE ON {table} {refuse}",
+        f"{table}_no_delete": f"BEFORE DELETE ON {table} {refuse}",
+        f"{table}_no_replace": f"BEFORE INSERT ON {table} WHEN {collides} {refuse}",
+    }

@@ -1,0 +1,160 @@
+"""Appending to a ledger: the only source of dice in play."""
+
+import json
+import secrets
+from base64 import b32encode
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from rolls.dice import PlannedRoll
+from rolls.ledger.columns import entry_columns, roll_columns
+from rolls.ledger.errors import LedgerError
+from rolls.ledger.keys import Keys, derive_keys
+from rolls.ledger.tip import WRONG_SECRET, Tip, read_tip
+from rolls.models import Entry, Ledger, Roll
+from rolls.proof.canonical import canonical, digest
+from rolls.proof.checkpoint import Checkpoint
+from rolls.proof.dice import ProvedDice, alpha, stream_for
+from rolls.proof.play import play
+from rolls.proof.shapes import MAX_BODY_BYTES
+
+
+def new_id() -> str:
+    """An opaque id of 60 random bits, which says nothing of what else exists."""
+    return b32encode(secrets.token_bytes(10))[:12].decode().lower()
+
+
+def post_digest(salt: bytes, text: str) -> str:
+    return sha256(salt + text.encode()).hexdigest()
+
+
+@contextmanager
+def writing(ledger_id: int) -> Iterator["Writer"]:
+    """Lock a ledger until the caller's transaction ends, and store what the block appends.
+
+    Show nothing of a roll before that transaction commits: a turn that is rolled back gives the
+    same dice again.
+    """
+    if transaction.get_autocommit():
+        raise transaction.TransactionManagementError("writing() needs transaction.atomic().")
+    writer = Writer(Ledger.objects.select_for_update(no_key=True).get(pk=ledger_id))
+    yield writer
+    writer._store()
+
+
+class Writer:
+    """Gathers one transaction's entries. They are saved, with one checkpoint, as `writing` ends."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self._entries: list[Entry] = []
+        self._rolls: list[Roll] = []
+        self._last_turns: dict[int, int] = {}
+
+    def roll(
+        self,
+        planned: PlannedRoll,
+        *,
+        id: str,
+        character: Mapping[str, Any],
+        by: str,
+        visibility: str,
+        post: str,
+        post_digest: str,
+    ) -> Roll:
+        """Roll the next turn of the character's stream, or of stream 0 if the roll is not open."""
+        key = self._keys().dice
+        body = _body(
+            "roll",
+            id=id,
+            character=dict(character),
+            by=by,
+            visibility=Roll.Visibility(visibility).value,
+            tag=planned.tag,
+            reason=planned.reason,
+            roller=planned.roller.name,
+            version=planned.roller.version,
+            inputs=planned.inputs,
+            sheet=[{"name": name, "value": value} for name, value in planned.sheet],
+            post=post,
+            post_digest=post_digest,
+        )
+        stream = stream_for(visibility, character["number"])
+        turn = self._last_turn(stream) + 1
+        # From here nothing may fail, or the failure would tell the player about the dice.
+        proof, beta = key.prove(alpha(self.ledger.origin, stream, turn))
+        body |= play(planned.roller, body["inputs"], ProvedDice(beta))._asdict()
+        body["proof"] = proof.hex()
+        entry, leaf = self._append(body, kind="roll", stream=stream, turn=turn)
+        self._last_turns[stream] = turn
+        self._rolls.append(Roll(entry=entry, ledger=self.ledger, **roll_columns(leaf, body)))
+        return self._rolls[-1]
+
+    def event(self, type: str, **fields: Any) -> Entry:
+        self._keys()
+        return self._append(_body(type, **fields), kind="event")[0]
+
+    def rotate_keys(self, reason: str) -> Entry:
+        """Start new keys. The old ones are not needed, so a game outlives a lost secret."""
+        body = _body("key", origin=self.ledger.origin, reason=reason)
+        keys = derive_keys(self.ledger.origin, body["salt"])
+        entry, _ = self._append(body | keys.public(), kind="key")
+        self._tip = self._tip._replace(keys=keys)
+        self.ledger.key_seq = entry.seq
+        return entry
+
+    @cached_property
+    def _tip(self) -> Tip:
+        return read_tip(self.ledger)
+
+    def _keys(self) -> Keys:
+        if self._tip.keys is None:
+            raise LedgerError(WRONG_SECRET)
+        return self._tip.keys
+
+    def _last_turn(self, stream: int) -> int:
+        if stream not in self._last_turns:
+            rolls = Roll.objects.filter(ledger=self.ledger.pk, stream=stream)
+            return rolls.order_by("-turn").values_list("turn", flat=True).first() or 0
+        return self._last_turns[stream]
+
+    def _append(self, body: dict[str, Any], **leaf: Any) -> tuple[Entry, dict[str, Any]]:
+        frontier = self._tip.frontier
+        body_bytes = canonical(body)
+        leaf |= {"seq": frontier.size, "digest": digest(body_bytes)}
+        leaf_bytes = canonical(leaf)
+        entry = Entry(
+            ledger=self.ledger,
+            leaf=leaf_bytes.decode(),
+            body=body_bytes.decode(),
+            subtrees=b"".join(frontier.append(leaf_bytes)),
+            **entry_columns(leaf, body),
+        )
+        self._entries.append(entry)
+        return entry, leaf
+
+    def _store(self) -> None:
+        if not self._entries:
+            return
+        ledger, frontier = self.ledger, self._tip.frontier
+        checkpoint = Checkpoint.sign(ledger.origin, frontier.size, frontier.root(), self._keys().log)
+        ledger.size = frontier.size
+        ledger.checkpoint = self._entries[-1].checkpoint = checkpoint.note
+        Entry.objects.bulk_create(self._entries)
+        Roll.objects.bulk_create(self._rolls)
+        ledger.save(update_fields=("size", "checkpoint", "key_seq"))
+
+
+def _body(type: str, **fields: Any) -> dict[str, Any]:
+    """A stamped body, as it will read back. Raises if the ledger cannot hold it."""
+    time = f"{timezone.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    stamped = dict(type=type, time=time, salt=secrets.token_hex(16), **fields)
+    body: dict[str, Any] = json.loads(canonical(stamped, limit=MAX_BODY_BYTES))
+    return body

@@ -1,0 +1,1 @@
+"""The ledger's cryptography and its offline verifier. Nothing here imports Django."""

@@ -1,0 +1,37 @@
+"""The dice due to one turn of one stream."""
+
+import struct
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import count
+
+WORDS = 2**32
+
+
+def alpha(origin: str, stream: int, turn: int) -> bytes:
+    """The VRF's input. It holds nothing that anyone can choose at the time of the roll."""
+    return f"rpol-dice/1\n{origin}\n{stream}\n{turn}".encode()
+
+
+def stream_for(visibility: str, character_number: int) -> int:
+    """Hidden rolls share stream 0, which does not say who rolled."""
+    return character_number if visibility == "open" else 0
+
+
+class ProvedDice:
+    """Dice drawn from a VRF output."""
+
+    def __init__(self, beta: bytes) -> None:
+        self._words = _words(beta)
+
+    def roll(self, sides: int) -> int:
+        if not 1 <= sides <= WORDS:
+            raise ValueError(f"A die cannot have {sides} sides.")
+        # Words past the last whole multiple of `sides` would favour the low faces.
+        limit = WORDS - WORDS % sides
+        return next(word for word in self._words if word < limit) % sides + 1
+
+
+def _words(beta: bytes) -> Iterator[int]:
+    for block in count():
+        yield from struct.unpack(">8I", sha256(beta + block.to_bytes(4, "big")).digest())

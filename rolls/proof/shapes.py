@@ -1,0 +1,2 @@
+"""Shapes."""
+MAX_BODY_BYTES = 2**20
