@@ -1,0 +1,94 @@
+"""Finds names in a tag, and knows the spellings of the StatRoll stats."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+from rolls.dice.text import fold_name
+
+T = TypeVar("T")
+
+STAT_SPELLINGS = {
+    "WS": ("Weapon Skill",),
+    "BS": ("Ballistic Skill",),
+    "S": ("Strength", "Str"),
+    "T": ("Toughness",),
+    "Ag": ("Agility", "Agi"),
+    "Per": ("Perception", "Pr"),
+    "It": ("Intelligence", "Int"),
+    "Wp": ("Willpower",),
+    "Fe": ("Fellowship", "Fel"),
+    "Corruption": (),
+    "Insanity": (),
+    "Renown": (),
+    "Crew Rating": ("Starship: Crew Rating",),
+    "Profit Factor": ("Family: Profit Factor",),
+}
+_SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<![0-9]) | (?![0-9])")
+
+
+def _squeeze(name: str) -> str:
+    return _SPACE_OUTSIDE_NUMBERS.sub("", fold_name(name))
+
+
+_SAME_STAT = {
+    _squeeze(prefix + spelling): _squeeze(prefix + stat)
+    for stat, others in STAT_SPELLINGS.items()
+    for spelling in (stat, *others)
+    for prefix in ("", "Unnatural ")
+}
+
+
+def sheet_key(name: str) -> str:
+    """What every spelling of one name on a sheet has in common."""
+    key = _squeeze(name).removeprefix("*")
+    return _SAME_STAT.get(key, key)
+
+
+def spellings(key: str) -> list[str]:
+    """Every way to write the name that has this key, spacing and case aside."""
+    return [spelling for spelling, stat in _SAME_STAT.items() if stat == key] or [key]
+
+
+def _in_word(letter: str) -> bool:
+    return letter.isalnum() or unicodedata.category(letter).startswith("M")
+
+
+def _ends_a_word(text: str, end: int) -> bool:
+    if end == len(text) or not _in_word(text[end - 1]):
+        return True
+    # "It's" does not start with the stat "It".
+    joined = text[end] == "'" and text[end + 1 : end + 2].isalpha()
+    return not (joined or _in_word(text[end]))
+
+
+class Names(Generic[T]):
+    """Things that are called by name, where the longest name wins."""
+
+    def __init__(self, named: Mapping[str, T]) -> None:
+        self._named = {_squeeze(name): thing for name, thing in named.items()}
+        self._sorted = sorted(self._named)
+
+    def get(self, name: str) -> T | None:
+        return self._named.get(_squeeze(name))
+
+    def match(self, text: str, start: int = 0) -> tuple[T, int] | None:
+        """What the longest name at `start` stands for, and where that name ends."""
+        longest = None
+        for end in range(start + 1, len(text) + 1):
+            if text[end - 1] == " " or not _ends_a_word(text, end):
+                continue
+            key = _squeeze(text[start:end])
+            place = bisect_left(self._sorted, key)
+            if place == len(self._sorted) or not self._sorted[place].startswith(key):
+                break
+            if key in self._named:
+                longest = self._named[key], end
+        return longest
+
+
+STATS = Names(
+    {spelling: stat for stat, others in STAT_SPELLINGS.items() for spelling in (stat, *others)}
+)

@@ -1,0 +1,94 @@
+"""What a roller defines. The built-in rollers and plug-ins both use this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rolls.dice.description import Description, Roll, Tone
+from rolls.dice.sheet import Sheet
+from rolls.dice.sources import Dice
+
+Inputs = Mapping[str, Any]
+Result = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One verdict that a roller can reach. `tone` defaults to good or bad."""
+
+    label: str
+    success: bool
+    tone: Tone | None = None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A worked example: help pages show it, and checks hold the roller to it."""
+
+    arguments: str
+    faces: Sequence[int]
+    result: Result
+    sheet: Mapping[str, int] = field(default_factory=dict)
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Field:
+    """One box of the roll builder. The arguments are each filled box's `template`, joined.
+
+    In a template, `{}` stands for the value. A `modifier` is written with its sign, a `name`
+    offers the sheet's names, and a ticked `switch` writes its template as it is.
+    """
+
+    name: str
+    label: str
+    kind: Literal["text", "number", "modifier", "name", "switch"] = "text"
+    template: str = "{}"
+    required: bool = False
+    hint: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Roller:
+    """A game's dice rules. All its functions are pure, and only reading a tag may refuse."""
+
+    name: str
+    version: int
+    title: str
+    help: str
+    examples: Sequence[Example]
+    parse: Callable[[str, Sheet], Inputs]
+    roll: Callable[[Inputs, Dice], Result]
+    describe: Callable[[Roll], Description] | None = None
+    aliases: Sequence[str] = ()
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
+    flags: Mapping[str, str] = field(default_factory=dict)
+    fields: Sequence[Field] = (Field("arguments", "Roll"),)
+
+    # What preview says that it understood.
+    summarise: Callable[[Inputs], str] | None = None
+    # How many dice are drawn before any extras. The default is to count a trial roll.
+    count_dice: Callable[[Inputs], int] | None = None
+    # The arguments of each roll, where one tag can hold several.
+    split: Callable[[str, Sheet], Sequence[str]] | None = None
+    # Where the arguments end. On a chat line, the words after that are the reason.
+    reach: Callable[[str, Sheet], int] | None = None
+    # Whether those words are the reason in a tag too.
+    words_are_reason: bool = False
+    # Whether `parse` reads `{Name}` itself. Otherwise it gets the number in its place.
+    reads_braces: bool = False
+    # For odds: the place, from 0, of the first die whose order among its like does not matter.
+    unordered_from: int | None = None
+    # The key of the result whose distribution is worth charting.
+    total_key: str = "total"
+
+
+def write_arguments(roller: Roller, values: Mapping[str, str]) -> str:
+    """The arguments that a roll builder's filled boxes stand for."""
+    pieces = []
+    for box in roller.fields:
+        if value := values.get(box.name, "").strip():
+            if box.kind == "modifier" and value[0] not in "+-":
+                value = f"+{value}"
+            pieces.append(box.template.replace("{}", value))
+    return "".join(pieces).strip()

@@ -1,0 +1,55 @@
+"""Who is at the table when a tag is read, and the rolls that the tag asks for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rolls.dice.roller import Roller
+from rolls.dice.sheet import Sheet
+
+Visibility = Literal["open", "secret", "gm"]
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A character who can roll. `key` is the caller's own handle for it."""
+
+    key: int | None
+    name: str
+    sheet: Sheet
+
+
+@dataclass(frozen=True)
+class Table:
+    """`nameable` is whom `@` may name (None: there is no cast), and `everyone` is `@all`.
+
+    `disabled` maps a roller's name to the reason why it is refused.
+    """
+
+    poster: Actor
+    system: str | None = None
+    nameable: Sequence[Actor] | None = None
+    everyone: Sequence[Actor] = ()
+    disabled: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class PlannedRoll:
+    """A roll that has been understood, and not yet rolled."""
+
+    actor: Actor
+    tag: str
+    visibility: Visibility
+    reason: str | None
+    roller: Roller
+    inputs: dict[str, Any]
+    sheet: list[dict[str, Any]]
+    dice_count: int
+
+    @property
+    def summary(self) -> str:
+        """What was understood, such as `4 dice + 3 vs 7`."""
+        if self.roller.summarise:
+            return self.roller.summarise(self.inputs)
+        given = [f"{key} {value}" for key, value in self.inputs.items() if value is not None]
+        return f"{self.roller.title}: {', '.join(given)}" if given else self.roller.title
