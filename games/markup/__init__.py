@@ -1,0 +1,48 @@
+"""Post text, to a tree, to HTML for one reader."""
+
+from games.markup.draft import Draft, FoundRoll
+from games.markup.formatting import COLOURS
+from games.markup.html import to_html
+from games.markup.labels import line_label
+from games.markup.parser import read_post
+from games.markup.reader import for_reader
+from games.markup.recipients import Resolve
+from games.markup.source import to_source
+from games.markup.storage import dumps, loads
+from games.markup.text import passages, to_text
+from games.markup.tree import (
+    Audience,
+    Line,
+    Recipient,
+    RecipientKind,
+    RollRef,
+    Tree,
+    is_blank,
+    references,
+)
+from games.markup.verbatim import leave_as_text
+
+__all__ = [
+    "COLOURS",
+    "Audience",
+    "Draft",
+    "FoundRoll",
+    "Line",
+    "Recipient",
+    "RecipientKind",
+    "Resolve",
+    "RollRef",
+    "Tree",
+    "dumps",
+    "for_reader",
+    "is_blank",
+    "leave_as_text",
+    "line_label",
+    "loads",
+    "passages",
+    "read_post",
+    "references",
+    "to_html",
+    "to_source",
+    "to_text",
+]

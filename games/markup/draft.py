@@ -1,0 +1,54 @@
+"""A post that has been read and checked, and whose dice are not yet rolled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from games.markup.reader import pruned
+from games.markup.tree import Audience, Line, Node, RollRef, Tree, walk
+from rolls.dice import PlannedRoll
+
+
+@dataclass(frozen=True)
+class FoundRoll:
+    """One roll to make. `span` is its tag, which it may share with others, as after `@all`."""
+
+    planned: PlannedRoll
+    audience: Audience
+    span: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """In `tree`, each roll still to be made is a `RollRef` with its index in `rolls`."""
+
+    text: str
+    tree: Tree
+    rolls: list[FoundRoll]
+
+    @property
+    def lines(self) -> list[tuple[Line, Audience]]:
+        """Each line with the audience of its words, which ends with its own recipients."""
+        return [
+            (node, (*audience, node.recipients))
+            for node, audience in walk(self.tree)
+            if isinstance(node, Line)
+        ]
+
+    def finish(self, ids: Sequence[str]) -> tuple[str, Tree]:
+        """The text and the tree to store, given the id of each roll in `rolls`."""
+        pieces = []
+        position = 0
+        recorded = zip(self.rolls, ids, strict=True)
+        for (start, end), group in groupby(recorded, key=lambda pair: pair[0].span):
+            pieces.append(self.text[position:start])
+            pieces.append(" ".join(f"[rolled {roll_id}]" for _, roll_id in group))
+            position = end
+        pieces.append(self.text[position:])
+
+        def with_id(node: Line | RollRef) -> list[Node] | None:
+            if isinstance(node, Line) or node.index is None:
+                return None
+            return [node._replace(id=ids[node.index], index=None)]
+
+        return "".join(pieces), pruned(self.tree, with_id)

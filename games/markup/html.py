@@ -1,0 +1,150 @@
+"""Turns a tree that `for_reader` has pruned into HTML."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+
+from games.markup.labels import language_label, line_label
+from games.markup.paragraphs import Paragraphs
+from games.markup.tidy import joined
+from games.markup.tree import BLOCKS, Element, Line, Node, RollRef, Tree, walk
+
+_INLINE = {
+    "b": ("<strong>", "</strong>"),
+    "i": ("<em>", "</em>"),
+    "u": ("<u>", "</u>"),
+    "s": ("<s>", "</s>"),
+    "sup": ("<sup>", "</sup>"),
+    "sub": ("<sub>", "</sub>"),
+    "tt": ("<code>", "</code>"),
+    "smallcaps": ('<span class="smallcaps">', "</span>"),
+}
+_BLOCK = {
+    "center": ('<div class="centred">', "</div>"),
+    "pre": ('<div class="preformatted">', "</div>"),
+    "hr": ("<hr>", ""),
+    "item": ("<li>", "</li>"),
+    "table": ('<div class="table-frame" tabindex="0"><table><tbody>', "</tbody></table></div>"),
+    "tr": ("<tr>", "</tr>"),
+    "td": ("<td>", "</td>"),
+    "th": ("<th>", "</th>"),
+}
+_LINE_CLASS = {"private": "private-line", "secret": "secret-line", "language": "language-line"}
+
+
+def to_html(tree: Tree, *, roll: Callable[[RollRef], str], for_gm: bool) -> str:
+    """`roll` gives trusted HTML, fit for the middle of a sentence, for each reference in turn."""
+    page = _Page(roll, for_gm)
+    page.write(tree)
+    return page.html()
+
+
+class _Page(Paragraphs):
+    def __init__(self, roll: Callable[[RollRef], str], for_gm: bool) -> None:
+        super().__init__()
+        self.roll = roll
+        self.for_gm = for_gm
+
+    def write(self, tree: Tree) -> None:
+        if not self.for_gm:
+            tree = _with_secrets_as_text(tree)
+        for position, node in enumerate(tree):
+            if isinstance(node, str):
+                self.text(node)
+            elif isinstance(node, RollRef):
+                self.end_link()
+                self.inline(self.roll(node))
+            elif isinstance(node, Line):
+                label = line_label(node, for_gm=self.for_gm)
+                self.aside(_LINE_CLASS[node.kind], label, node.children, _alone(tree, position))
+            elif node.tag == "ooc":
+                self.aside("ooc", "OOC", node.children, _alone(tree, position))
+            elif node.tag == "filler":
+                label = language_label(node.value)
+                self.aside("language-line filler", label, node.children, _alone(tree, position))
+            elif node.tag in BLOCKS:
+                self.block_element(node)
+            else:
+                self.inline_element(node)
+
+    def aside(self, classes: str, label: str, children: Tree, alone: bool) -> None:
+        """Labelled text: a box if it has a line to itself, otherwise part of its sentence."""
+        label = f'<span class="line-label">{escape(label)}<span>:</span></span> '
+        speaking, self.speaking = self.speaking, False
+        if (alone and not self.mid_line()) or any(_breaks_line(node) for node, _ in walk(children)):
+            self.block(f'<div class="{classes}">{label}')
+            self.write(children)
+            self.block("</div>")
+        else:
+            self.push(f'<span class="{classes}">', "</span>")
+            self.inline(label)
+            self.write(children)
+            self.pop()
+        self.speaking = speaking
+
+    def inline_element(self, element: Element) -> None:
+        tag, value, children = element
+        if tag == "img":
+            self.inline(
+                f'<span class="picture"><img src="{escape(value)}" alt="Picture" loading="lazy"'
+                ' referrerpolicy="no-referrer"><span>Picture from another site</span></span>'
+            )
+            return
+        if tag == "url":
+            self.push_link(value)
+        elif tag in ("colour", "size"):
+            self.push(f'<span class="{tag}-{escape(value)}">', "</span>")
+        else:
+            self.push(*_INLINE.get(tag, ("", "")))
+        self.write(children)
+        self.pop()
+
+    def block_element(self, element: Element) -> None:
+        if element.tag == "code":
+            code = "".join(node for node in element.children if isinstance(node, str))
+            self.block(f"<pre><code>{escape(code)}</code></pre>")
+            return
+        opening, closing = _block_tags(element.tag, escape(element.value))
+        self.block(opening)
+        self.write(element.children)
+        self.block(closing)
+
+
+def _block_tags(tag: str, value: str) -> tuple[str, str]:
+    if tag == "quote":
+        return f"<blockquote><cite>{value}</cite>" if value else "<blockquote>", "</blockquote>"
+    if tag == "spoiler":
+        title = f"Spoiler: {value}" if value else "Spoiler"
+        return f'<details class="spoiler"><summary>{title}</summary>', "</details>"
+    if tag == "list":
+        return (f'<ol type="{value}">', "</ol>") if value else ("<ul>", "</ul>")
+    return _BLOCK[tag]
+
+
+def _with_secrets_as_text(tree: Tree) -> Tree:
+    for node in tree:
+        if type(node) is Line and node.kind == "secret":
+            return tuple(joined(_unwrap_secrets(tree)))
+    return tree
+
+
+def _unwrap_secrets(tree: Tree) -> Iterator[Node]:
+    for node in tree:
+        if isinstance(node, Line) and node.kind == "secret":
+            yield from _unwrap_secrets(node.children)
+        else:
+            yield node
+
+
+def _alone(tree: Tree, position: int) -> bool:
+    """Whether the node at `position` has a line to itself."""
+    before = tree[position - 1] if position else "\n"
+    after = tree[position + 1] if position + 1 < len(tree) else "\n"
+    starts = before.endswith("\n") if isinstance(before, str) else _breaks_line(before)
+    ends = after.startswith("\n") if isinstance(after, str) else _breaks_line(after)
+    return starts and ends
+
+
+def _breaks_line(node: Node) -> bool:
+    if isinstance(node, str):
+        return "\n" in node
+    return isinstance(node, Element) and node.tag in BLOCKS

@@ -1,0 +1,21 @@
+"""The words that tell a reader who else can read a line."""
+
+from games.markup.tree import Line
+
+
+def line_label(line: Line, *, for_gm: bool) -> str:
+    """Such as "Private to Ann, group A". Only a GM is told of hidden recipients."""
+    names = ", ".join(
+        f"group {each.name}" if each.kind == "group" else each.name
+        for each in line.recipients
+        if for_gm or not each.hidden
+    )
+    if line.kind == "language":
+        return language_label(names)
+    if not line.recipients:
+        names = "GM"
+    return f"{line.kind.capitalize()} to {names}" if names else line.kind.capitalize()
+
+
+def language_label(names: str) -> str:
+    return f"In {names or 'another language'}"

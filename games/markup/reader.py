@@ -1,0 +1,69 @@
+"""Cuts a tree down to what one reader may read."""
+
+from collections.abc import Callable, Sequence
+from itertools import cycle
+
+from games.markup.tidy import rebuilt, trimmed
+from games.markup.tree import Element, Line, Node, RollRef, Tree, walk
+
+# Gives the nodes that take a line's or a roll's place, or None to keep it.
+Replace = Callable[[Line | RollRef], Sequence[Node] | None]
+
+_FILLER = "ithel anu voresh ka melodrin sae tavu orrim eshka lun daveth iro selka umbrae ne"
+
+
+def for_reader(tree: Tree, may_read: Callable[[Line], bool]) -> Tree:
+    """The tree without the lines that `may_read` turns down, and with no sign of where they were.
+
+    A line inside one that is turned down is never asked about.
+    """
+
+    def replace(node: Line | RollRef) -> Sequence[Node] | None:
+        if isinstance(node, RollRef) or may_read(node):
+            return None
+        return _filler(node) if node.kind == "language" else ()
+
+    return pruned(tree, replace)
+
+
+def pruned(tree: Tree, replace: Replace) -> Tree:
+    nodes = _prune(tree, replace)
+    return tree if nodes is None else trimmed(nodes)
+
+
+def _prune(tree: Tree, replace: Replace) -> list[Node] | None:
+    """The nodes that are left, or None if nothing changed, as in most posts."""
+    nodes: list[Node] = []
+    changed = False
+    for node in tree:
+        if isinstance(node, str):
+            nodes.append(node)
+            continue
+        instead = None if isinstance(node, Element) else replace(node)
+        if instead is None and not isinstance(node, RollRef):
+            children = _prune(node.children, replace)
+            instead = None if children is None else rebuilt(node, children)
+        if instead is None:
+            nodes.append(node)
+        else:
+            nodes += instead
+            changed = True
+    return nodes if changed else None
+
+
+def _filler(line: Line) -> Sequence[Node]:
+    """Nonsense that tells only roughly how much was said, not counting inner lines and rolls."""
+    spoken = pruned(line.children, lambda _: ())
+    length = sum(len(node) for node, _ in walk(spoken) if isinstance(node, str))
+    if not length:
+        return ()
+    step = max(12, 1 << max(length.bit_length() - 3, 0))
+    room = max(round(length / step), 1) * step
+    words = []
+    for word in cycle(_FILLER.split()):
+        room -= len(word) + 1
+        if room < -2:
+            break
+        words.append(word)
+    languages = ", ".join(each.name for each in line.recipients if not each.hidden)
+    return [Element("filler", languages, (" ".join(words).capitalize(),))]

@@ -1,0 +1,74 @@
+"""What a post is once its text has been read: an immutable tree."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+RecipientKind: TypeAlias = Literal["character", "group", "language"]
+LineKind: TypeAlias = Literal["private", "secret", "language"]
+
+
+class Recipient(NamedTuple):
+    """Someone a line is addressed to, under the name they had when it was posted."""
+
+    kind: RecipientKind
+    id: int
+    name: str
+    hidden: bool = False
+
+
+# The recipients of each enclosing line, outermost first. A reader must match every level.
+Audience: TypeAlias = tuple[tuple[Recipient, ...], ...]
+
+
+class Line(NamedTuple):
+    """A private, secret or language line. With no recipients it is for the GMs alone."""
+
+    kind: LineKind
+    recipients: tuple[Recipient, ...]
+    children: "Tree" = ()
+
+
+class Element(NamedTuple):
+    """Formatting. `value` is the tag's one setting: a colour, an address, a speaker."""
+
+    tag: str
+    value: str = ""
+    children: "Tree" = ()
+
+
+class RollRef(NamedTuple):
+    """Where a roll shows: a recorded one by `id`, or in a preview, a planned one by `index`."""
+
+    id: str = ""
+    index: int | None = None  # type: ignore[assignment]  # Hides tuple.index, which nobody needs.
+    audience: Audience = ()
+    concealed: bool = False
+    quoted: bool = False
+
+
+Node: TypeAlias = str | Element | Line | RollRef
+Tree: TypeAlias = tuple[Node, ...]
+
+BLOCKS = frozenset(
+    {"quote", "spoiler", "center", "pre", "code", "hr", "list", "item", "table", "tr", "td", "th"}
+)
+
+
+def walk(tree: Tree, audience: Audience = ()) -> Iterator[tuple[Node, Audience]]:
+    """Every node in text order, with the audience of the lines round it."""
+    for node in tree:
+        yield node, audience
+        if isinstance(node, Element):
+            yield from walk(node.children, audience)
+        elif isinstance(node, Line):
+            yield from walk(node.children, (*audience, node.recipients))
+
+
+def references(tree: Tree) -> list[RollRef]:
+    """The rolls that the tree shows or cites, in text order."""
+    return [node for node, _ in walk(tree) if isinstance(node, RollRef)]
+
+
+def is_blank(tree: Tree) -> bool:
+    """Whether there is nothing to show. Trees never hold empty formatting or bare space."""
+    return not tree
