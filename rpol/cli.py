@@ -1,11 +1,143 @@
-"""The `rpol` command."""
+"""The `rpol` command: picks the instance, readies its database, and runs a management command."""
 
+import difflib
 import os
 import sys
+from importlib.metadata import version
+from typing import Any, NoReturn
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.management import BaseCommand, CommandError, get_commands, load_command_class
+from django.db import DatabaseError, connections
+
+from rpol.database import claim_database, prepare_database
+from rpol.environment import SetupError
+
+WRONG_CALL = 2
+INSTANCE_FLAGS = {"--beta": "beta", "--demo": "demo"}
+OWN_APPS = {"rpol", "games", "rolls"}
+
+# Any command not named below finds the database created, stamped and migrated.
+WITHOUT_DATABASE = {
+    "collectstatic",
+    "diffsettings",
+    "findstatic",
+    "sendtestemail",
+    "spectacular",
+    "try",
+}
+WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+
+HELP = """\
+rpol: a play-by-post forum with dice that anyone can verify.
+
+Usage: rpol COMMAND [ARGS] [--beta | --demo]
+
+{commands}
+
+  rpol serve --demo                      Look round a site with sample games
+  rpol try "[lug]3+2 vs 7[/lug]"         Try a roll tag
+  rpol COMMAND --help                    Explain one command
+
+--beta and --demo pick an instance with its own data. Django's commands, such as
+check, migrate and shell, work too."""
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "rpol.settings"
-    execute_from_command_line(["rpol", *sys.argv[1:]])
+    try:
+        _dispatch(_pick_instance(sys.argv[1:]))
+        sys.stdout.flush()
+    except SetupError as error:
+        _fail(str(error), WRONG_CALL)
+    except CommandError as error:
+        _fail(str(error), error.returncode)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"rpol: {message}", file=sys.stderr)
+    sys.exit(status)
+
+
+def _pick_instance(arguments: list[str]) -> list[str]:
+    """Act on --beta or --demo before the settings load, and return the other arguments."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    picked = {INSTANCE_FLAGS[word] for word in arguments[:end] if word in INSTANCE_FLAGS}
+    if len(picked) > 1:
+        raise SetupError("Give --beta or --demo, not both.")
+    if picked:
+        os.environ["RPOL_INSTANCE"] = picked.pop()
+    return [word for word in arguments[:end] if word not in INSTANCE_FLAGS] + arguments[end:]
+
+
+def _dispatch(arguments: list[str]) -> None:
+    match arguments:
+        case ["--version" | "version", *_]:
+            print(f"rpol {version('rpol')}")
+        case [] | ["help"] | ["-h" | "--help", *_] | ["help", "-h" | "--help"]:
+            django.setup()
+            print(_help())
+        case ["help", name, *_]:
+            _run(name, ["--help"])
+        case [name, *rest]:
+            _run(name, rest)
+
+
+def _help() -> str:
+    names = sorted(name for name, app in get_commands().items() if app in OWN_APPS)
+    lines = (f"  {name.replace('_', '-'):<13} {_load(name).help.split('. ')[0]}" for name in names)
+    return HELP.format(commands="\n".join(line.rstrip(".") for line in lines))
+
+
+def _load(name: str) -> BaseCommand:
+    commands = get_commands()
+    if name not in commands:
+        near = difflib.get_close_matches(name, commands, n=1)
+        hint = f"Did you mean {near[0].replace('_', '-')}?" if near else "See rpol --help."
+        raise SetupError(f"There is no command {name!r}. {hint}")
+    return load_command_class(commands[name], name)
+
+
+def _run(typed_name: str, arguments: list[str]) -> None:
+    django.setup()
+    name = typed_name.replace("-", "_") if typed_name[:1] != "-" else typed_name
+    command = _load(name)
+    command.suppressed_base_arguments = {"--settings", "--pythonpath", "--traceback", "--version"}
+    if get_commands()[name] in OWN_APPS:
+        command.suppressed_base_arguments |= {"--verbosity", "--no-color", "--force-color"}
+    # Makes a wrong call print its usage and exit 2, as it does under django-admin.
+    command._called_from_command_line = True  # type: ignore[attr-defined]
+    options = vars(command.create_parser("rpol", typed_name).parse_args(arguments))
+    if options["settings"] or options["pythonpath"]:
+        raise SetupError("Settings come from the RPOL_* variables, not from options.")
+    try:
+        _ready_database(name, options)
+        command.execute(*options.pop("args", ()), **options)
+    except DatabaseError as error:
+        if options["traceback"]:
+            raise
+        cause = str(error).partition("\n")[0]
+        raise SetupError(f"Cannot use the database: {cause}") from None
+    finally:
+        connections.close_all()
+
+
+def _ready_database(name: str, options: dict[str, Any]) -> None:
+    offline = (
+        name in WITHOUT_DATABASE
+        or (name == "verify" and not options["all"])
+        or (name == "check" and not options["databases"])
+    )
+    # `serve` takes its port first, so that it never migrates under a server that is running.
+    if offline or name == "serve":
+        return
+    if name in WITHOUT_MIGRATING or name == "check":
+        claim_database()
+    else:
+        prepare_database()

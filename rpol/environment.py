@@ -38,7 +38,8 @@ def read_environment() -> Environment:
     instance = _instance()
     data_dir = _data_root() / instance
     database = _database(data_dir)
-    url = _url()
+    # Anyone can log in to the demo, so it never answers at a public address.
+    url = "" if instance == "demo" else _url()
     return Environment(
         instance=instance,
         data_dir=data_dir,
@@ -46,7 +47,7 @@ def read_environment() -> Environment:
         given_secret=_secret(required=database["ENGINE"] == POSTGRESQL),
         url=url,
         proxy_count=_proxy_count(),
-        email=_email(url),
+        email=_email(url) if instance == "live" else {},
         email_from=_variable("RPOL_EMAIL_FROM") or f"rpol@{urlsplit(url).hostname or 'localhost'}",
         post_rate=_post_rate(),
     )

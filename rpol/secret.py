@@ -15,23 +15,25 @@ def derive(secret: str, purpose: str) -> str:
 
 def read_secret(environment: Environment) -> str | None:
     """The secret, or None before the first start."""
-    secret = environment.given_secret or _read_file(environment.data_dir / "secret")
-    if secret is None or environment.instance == "live":
-        return secret
-    # Beta often shares live's environment file, and must not be able to sign as live.
-    return derive(secret, f"instance {environment.instance}")
+    stored = environment.given_secret or _read_file(environment.data_dir / "secret")
+    return None if stored is None else _for_instance(stored, environment.instance)
 
 
-def create_secret(environment: Environment) -> None:
-    """Write a secret file that only its owner can read, unless there is a secret already."""
-    if read_secret(environment) is not None:
-        return
-    with tempfile.NamedTemporaryFile("w", dir=environment.data_dir) as draft:
-        draft.write(secrets.token_hex(32) + "\n")
+def create_secret(environment: Environment) -> str:
+    """Make the secret, in a file that only its owner can read."""
+    stored = secrets.token_hex(32)
+    # Written aside and then renamed, so that a crash cannot leave half a secret.
+    with tempfile.NamedTemporaryFile("w", dir=environment.data_dir, delete=False) as draft:
+        draft.write(stored + "\n")
         draft.flush()
         os.fsync(draft.fileno())
-        # A rename is atomic, so a crash cannot leave half a secret. Callers hold the folder's lock.
-        os.link(draft.name, environment.data_dir / "secret")
+    Path(draft.name).rename(environment.data_dir / "secret")
+    return _for_instance(stored, environment.instance)
+
+
+def _for_instance(stored: str, instance: str) -> str:
+    # Beta often shares live's environment file, and must not use live's keys.
+    return stored if instance == "live" else derive(stored, f"instance {instance}")
 
 
 def _read_file(path: Path) -> str | None:

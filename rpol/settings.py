@@ -22,7 +22,7 @@ RPOL_DATA_DIR = _environment.data_dir
 RPOL_URL = _environment.url
 RPOL_PROXY_COUNT = _environment.proxy_count
 RPOL_POST_RATE = _environment.post_rate
-RPOL_MAIL = bool(_environment.email) and RPOL_INSTANCE == "live"
+RPOL_MAIL = bool(_environment.email)
 # Only commands that leave the database alone, such as `rpol try`, run before there is a secret.
 RPOL_SECRET = read_secret(_environment) or secrets.token_hex(32)
 
@@ -54,6 +54,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "rpol.middleware.keep_search_engines_out",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -63,6 +64,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "rpol.middleware.use_readers_time_zone",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
@@ -86,7 +88,7 @@ CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "rpol_cache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
 
@@ -135,6 +137,7 @@ if RPOL_URL:
 # Browsers share cookies between the ports of a host, so each instance names its own.
 SESSION_COOKIE_NAME = f"rpol_{RPOL_INSTANCE}_session"
 CSRF_COOKIE_NAME = f"rpol_{RPOL_INSTANCE}_csrf"
+CSRF_FAILURE_VIEW = "rpol.errors.csrf_failure"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
 
@@ -171,8 +174,20 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 
-ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if _https else "http"
+ACCOUNT_ADAPTER = "rpol.accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "rpol.accounts.forms.LoginForm",
+    "signup": "rpol.accounts.forms.SignupForm",
+    "change_password": "rpol.accounts.forms.ChangePasswordForm",
+    "reset_password": "rpol.accounts.forms.ResetPasswordForm",
+    "reset_password_from_key": "rpol.accounts.forms.NewPasswordForm",
+}
+ACCOUNT_USERNAME_VALIDATORS = "rpol.accounts.models.USERNAME_VALIDATORS"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[rpol] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
+# Addresses are unverified, so nobody may reserve one, or learn at sign-up that one is in use.
+ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = RPOL_PROXY_COUNT
@@ -189,7 +204,7 @@ if RPOL_MAIL:
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "knox.auth.TokenAuthentication",
+        "rpol.accounts.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
@@ -206,4 +221,23 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+}
+
+# Logs
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "filters": {"private": {"()": "rpol.logs.KeepPrivateTextOut"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "filters": ["private"], "formatter": "plain"}
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"filters": ["private"]},
+        "rpol": {"level": "INFO"},
+    },
 }

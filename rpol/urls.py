@@ -1,5 +1,20 @@
 """The site's routes."""
 
 from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
 
-urlpatterns = [path("accounts/", include("allauth.account.urls"))]
+from rpol import views
+
+urlpatterns = [
+    path("", include("games.urls")),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
+    path("api/v1/", include("games.api.urls")),
+    path("", include("rpol.accounts.urls")),
+    path("healthz", views.healthz, name="healthz"),
+    path("robots.txt", views.robots, name="robots"),
+]
+
+handler400 = "rpol.errors.bad_request"
+handler403 = "rpol.errors.forbidden"
+handler404 = "rpol.errors.not_found"
+handler500 = "rpol.errors.server_error"

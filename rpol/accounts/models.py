@@ -1,5 +1,8 @@
 """Accounts, and the rules and invitations for getting one."""
 
+import secrets
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
 from django.contrib.auth.models import AbstractUser
 from django.core.validators import RegexValidator
 from django.db import models
@@ -34,3 +37,63 @@ class User(AbstractUser):
                 violation_error_message="That user name is taken.",
             )
         ]
+
+    @classmethod
+    def admins(cls) -> "models.QuerySet[User]":
+        return cls.objects.filter(is_staff=True, is_active=True)
+
+    @classmethod
+    def named(cls, name: str) -> "User | None":
+        # Other text names nobody, and PostgreSQL would refuse some of it.
+        if not (name.isascii() and name.isprintable()):
+            return None
+        return cls.objects.filter(username__iexact=name.strip()).first()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.time_zone)
+        except ZoneInfoNotFoundError:  # Chosen on a machine with a newer list of zones.
+            return ZoneInfo("UTC")
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}:{self.session_generation}"
+
+
+class SignupRule(models.TextChoices):
+    OPEN = "open", "Open"
+    INVITATION = "invitation", "By invitation"
+    CLOSED = "closed", "Closed"
+
+
+class SitePolicy(models.Model):
+    """The admins' choices, in one row. Changes to who is an admin also queue on its lock."""
+
+    signup = models.CharField(max_length=16, choices=SignupRule, default=SignupRule.OPEN)
+
+    def __str__(self) -> str:
+        return f"Sign-up: {self.signup}"
+
+    @classmethod
+    def current(cls) -> "SitePolicy":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def locked(cls) -> "SitePolicy":
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+def new_invitation_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class SiteInvitation(models.Model):
+    """A link that lets people sign up while the rule is "by invitation", until it is revoked."""
+
+    token = models.CharField(max_length=32, unique=True, default=new_invitation_token)
+    note = models.CharField(max_length=100, blank=True)
+    created_by = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.note or "Invitation"

@@ -1,0 +1,71 @@
+"""What admins do to accounts. The site never loses its last admin."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from knox.models import AuthToken
+
+from rpol.accounts.actions.own_account import set_email
+from rpol.accounts.models import SitePolicy, User
+
+
+@transaction.atomic
+def suspend_account(*, user: User) -> None:
+    """Its sessions and tokens end for good: restoring the account does not bring them back."""
+    _lock(user)
+    _keep_an_admin(without=user)
+    user.is_active = False
+    user.session_generation += 1
+    user.save(update_fields=["is_active", "session_generation"])
+    AuthToken.objects.filter(user=user).delete()
+
+
+@transaction.atomic
+def restore_account(*, user: User) -> None:
+    _lock(user)
+    user.is_active = True
+    user.save(update_fields=["is_active"])
+
+
+@transaction.atomic
+def anonymise_account(*, user: User) -> None:
+    """Forget who this was. The row stays, because posts and rolls point at it."""
+    suspend_account(user=user)
+    set_email(user=user, email="")
+    # Nobody can sign up with a space in the name, so this one is free.
+    user.username = f"former member {user.pk}"
+    user.first_name = user.last_name = ""
+    user.time_zone = "UTC"
+    user.is_staff = user.is_superuser = False
+    user.last_login = None
+    user.anonymised_at = timezone.now()
+    user.set_unusable_password()
+    user.save()
+
+
+@transaction.atomic
+def make_admin(*, user: User) -> None:
+    _lock(user)
+    user.is_staff = True
+    user.save(update_fields=["is_staff"])
+
+
+@transaction.atomic
+def remove_admin(*, user: User) -> None:
+    _lock(user)
+    _keep_an_admin(without=user)
+    user.is_staff = False
+    user.save(update_fields=["is_staff"])
+
+
+def _lock(user: User) -> None:
+    # Two admins who remove each other at once would each see the other remaining.
+    SitePolicy.locked()
+    user.refresh_from_db()
+    if user.anonymised_at:
+        raise ValidationError("An anonymised account cannot be changed.")
+
+
+def _keep_an_admin(*, without: User) -> None:
+    if without.is_staff and not User.admins().exclude(pk=without.pk).exists():
+        raise ValidationError(f"{without} is the only admin. Make someone else an admin first.")

@@ -1,0 +1,37 @@
+"""Where the site's rules meet allauth."""
+
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.http import HttpRequest
+from django.urls import reverse
+
+from rpol.accounts import access, links
+
+logger = logging.getLogger(__name__)
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": "That user name and password do not match.",
+        "username_taken": "That user name is taken.",
+        "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return access.may_sign_up(request)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        path = reverse("account_reset_password_from_key", args=key.split("-", 1))
+        return links.site_url(self.request) + path
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError:
+            # An error page would tell a stranger that the address has an account.
+            logger.exception("The mail server did not take a message.")

@@ -1,0 +1,25 @@
+"""API tokens: knox's, checked in one query."""
+
+from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
+from knox import auth, crypto
+from knox.models import AuthToken
+from rest_framework.exceptions import AuthenticationFailed
+
+from rpol.accounts.models import User
+
+
+class TokenAuthentication(auth.TokenAuthentication):
+    def authenticate_credentials(self, token: bytes) -> tuple[User, AuthToken]:
+        """knox's own sweeps for expired tokens, which we never have, and fails on bad UTF-8."""
+        digest = crypto.hash_token(token.decode(errors="replace"))
+        found = AuthToken.objects.select_related("user").filter(digest=digest).first()
+        if found is None or not found.user.is_active:
+            raise AuthenticationFailed("Invalid token.")
+        return found.user, found
+
+
+class TokenScheme(KnoxTokenScheme):
+    """Describes the class above in the OpenAPI schema."""
+
+    target_class = "rpol.accounts.authentication.TokenAuthentication"
+    name = "token"

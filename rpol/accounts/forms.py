@@ -1,0 +1,127 @@
+"""The forms of the account and admin pages, allauth's among them in the site's own words."""
+
+import zoneinfo
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from allauth.account import forms as allauth
+from django import forms
+from django.contrib.auth.forms import BaseUserCreationForm
+
+from rpol.accounts.models import SignupRule, User
+
+PASSWORD_HELP = "At least 8 characters, and not a common password."
+USERNAME_HELP = "For logging in. Other players see only your characters' names."
+
+
+class Reworded(forms.BaseForm):
+    """Gives a library's form our labels and help, in place of its own and its placeholders."""
+
+    wording: dict[str, tuple[str, str]]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, (label, help_text) in self.wording.items():
+            field = self.fields[name]
+            field.label, field.help_text = label, help_text
+            field.widget.attrs.pop("placeholder", None)
+            field.widget.attrs["autocapitalize"] = "none"
+
+
+class LoginForm(Reworded, allauth.LoginForm):
+    wording = {"login": ("User name", ""), "password": ("Password", "")}
+
+
+class SignupForm(Reworded, allauth.SignupForm):
+    wording = {
+        "username": ("User name", USERNAME_HELP),
+        "email": ("Email (optional)", "For resetting your password. Only admins can see it."),
+        "password1": ("Password", PASSWORD_HELP),
+        "password2": ("Password again", ""),
+    }
+
+
+class FirstAdminForm(Reworded, BaseUserCreationForm[User]):
+    wording = {
+        "username": ("User name", USERNAME_HELP),
+        "password1": ("Password", PASSWORD_HELP),
+        "password2": ("Password again", ""),
+    }
+
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
+class NewPasswordForm(Reworded, allauth.ResetPasswordKeyForm):
+    wording = {
+        "password1": ("New password", PASSWORD_HELP),
+        "password2": ("New password again", ""),
+    }
+
+
+class ChangePasswordForm(Reworded, allauth.ChangePasswordForm):
+    wording = {"oldpassword": ("Current password", "")} | NewPasswordForm.wording
+
+
+class ResetPasswordForm(Reworded, allauth.ResetPasswordForm):
+    wording = {"email": ("Email", "The address that you gave this site.")}
+
+
+@cache
+def time_zone_choices() -> list[tuple[str, Any]]:
+    """Zones named for a place, grouped by region. The rest are aliases and bare offsets."""
+    regions = {"Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe"}
+    regions |= {"Indian", "Pacific"}
+    places = sorted(
+        zone.split("/") for zone in zoneinfo.available_timezones() if zone.split("/")[0] in regions
+    )
+    choices: list[tuple[str, Any]] = [("UTC", "UTC")]
+    for region, zones in groupby(places, key=lambda place: place[0]):
+        # The town comes first, so that typing its name finds it.
+        labels = {"/".join(zone): ", ".join(zone[:0:-1]).replace("_", " ") for zone in zones}
+        choices.append((region, sorted(labels.items(), key=lambda choice: choice[1])))
+    return choices
+
+
+class TimeZoneForm(forms.Form):
+    time_zone = forms.ChoiceField(
+        choices=time_zone_choices, help_text="Pick a city that keeps the same time as you."
+    )
+
+
+class EmailForm(forms.Form):
+    email = forms.EmailField(
+        required=False,
+        max_length=254,
+        help_text="For resetting your password. Leave it empty to remove it.",
+    )
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, data: Any = None, *, user: User) -> None:
+        super().__init__(data, initial={"email": user.email})
+        self.user = user
+
+    def clean_password(self) -> None:
+        """Whoever sets the address can reset the password, so a borrowed session is not enough."""
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
+
+
+class SignupRuleForm(forms.Form):
+    rule = forms.TypedChoiceField(
+        label="Sign-up is",
+        choices=SignupRule.choices,
+        coerce=SignupRule,
+        widget=forms.RadioSelect,
+        help_text="By invitation admits anyone who has a link below, or a GM's link to a game.",
+    )
+
+
+class InvitationForm(forms.Form):
+    note = forms.CharField(label="Who is it for? (optional)", max_length=100, required=False)

@@ -1,0 +1,43 @@
+"""One-time links: for the first admin, and for choosing a password."""
+
+from datetime import timedelta
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.core import signing
+from django.http import HttpRequest
+from django.urls import reverse
+
+from rpol.accounts.models import User
+from rpol.environment import DEFAULT_PORTS
+
+FIRST_ADMIN_LINK_AGE = timedelta(days=3)
+
+
+def site_url(request: HttpRequest | None = None) -> str:
+    """What to put before a path that will be handed to someone else."""
+    if settings.RPOL_URL:
+        return settings.RPOL_URL
+    if request:
+        return f"{request.scheme}://{request.get_host()}"
+    return f"http://127.0.0.1:{DEFAULT_PORTS[settings.RPOL_INSTANCE]}"
+
+
+def first_admin_path() -> str:
+    """Works once with nothing stored, because a site that has an admin always keeps one."""
+    return reverse("first_admin", args=[signing.dumps(1, salt="first admin")])
+
+
+def is_first_admin_token(token: str) -> bool:
+    try:
+        signing.loads(token, salt="first admin", max_age=FIRST_ADMIN_LINK_AGE)
+    except signing.BadSignature:
+        return False
+    return True
+
+
+def reset_path(user: User) -> str:
+    """Works until the account's password changes or it next logs in, for three days at most."""
+    key = default_token_generator.make_token(user)
+    return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(user), key])

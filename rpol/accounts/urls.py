@@ -1,0 +1,57 @@
+"""Routes of the account and admin pages. Only the allauth views that the site supports are here."""
+
+from allauth.account import views as allauth
+from django.urls import include, path, re_path
+
+from rpol.accounts.views import admin_accounts, admin_signup, entrance, own_account
+
+password_patterns = [
+    path("change/", own_account.change_password, name="account_change_password"),
+    path("reset/", entrance.reset_password, name="account_reset_password"),
+    path("reset/sent/", allauth.password_reset_done, name="account_reset_password_done"),
+    path(
+        "reset/done/",
+        allauth.password_reset_from_key_done,
+        name="account_reset_password_from_key_done",
+    ),
+    re_path(
+        r"^reset/key/(?P<uidb36>[0-9a-z]{1,12})-(?P<key>[0-9A-Za-z-]+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+]
+
+account_patterns = [
+    path("", own_account.account, name="account"),
+    path("login/", allauth.login, name="account_login"),
+    path("logout/", allauth.logout, name="account_logout"),
+    path("signup/", entrance.SignupView.as_view(), name="account_signup"),
+    path("suspended/", allauth.account_inactive, name="account_inactive"),
+    path("invitation/<slug:token>/", entrance.accept_invitation, name="site_invitation"),
+    path("first-admin/<str:token>/", entrance.first_admin, name="first_admin"),
+    path("demo/<str:username>/", entrance.demo_login, name="demo_login"),
+    path("email/", own_account.change_email, name="account_change_email"),
+    path("password/", include(password_patterns)),
+    path("tokens/", own_account.tokens, name="account_tokens"),
+    path("tokens/<slug:token_key>/revoke/", own_account.revoke_token, name="account_revoke_token"),
+]
+
+admin_patterns = [
+    path("", admin_signup.signup_rule, name="site_admin"),
+    path("invitations/", admin_signup.invite, name="admin_invite"),
+    path(
+        "invitations/<int:invitation_id>/revoke/",
+        admin_signup.revoke_invitation,
+        name="admin_revoke_invitation",
+    ),
+    path("accounts/", admin_accounts.accounts, name="admin_accounts"),
+    path("accounts/<int:user_id>/", admin_accounts.account, name="admin_account"),
+    path("accounts/<int:user_id>/change/", admin_accounts.change, name="admin_change_account"),
+    path("accounts/<int:user_id>/anonymise/", admin_accounts.anonymise, name="admin_anonymise"),
+    path("accounts/<int:user_id>/reset-link/", admin_accounts.reset_link, name="admin_reset_link"),
+]
+
+urlpatterns = [
+    path("accounts/", include(account_patterns)),
+    path("admin/", include(admin_patterns)),
+]

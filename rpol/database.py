@@ -1,0 +1,141 @@
+"""Readies the instance's data for use: its folder, its secret, and a stamped, migrated database."""
+
+import fcntl
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from rpol.environment import SetupError, read_environment
+from rpol.secret import create_secret, derive, read_secret
+
+logger = logging.getLogger(__name__)
+
+# Not a model, because it is read before any migration may run.
+STAMP_TABLE = "rpol_instance"
+ADVISORY_LOCK = int.from_bytes(b"rpol")
+
+
+def prepare_database() -> None:
+    """Create or upgrade whatever is missing. Quiet, and safe to call from many processes."""
+    with _exclusive_access():
+        _claim()
+        _migrate()
+
+
+def claim_database() -> None:
+    """Like `prepare_database`, but leave the migrations as they are."""
+    with _exclusive_access():
+        _claim()
+
+
+@contextmanager
+def _exclusive_access() -> Iterator[None]:
+    folder = settings.RPOL_DATA_DIR
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (folder / "lock").open("w")
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write to {folder}: {error.strerror}. Set RPOL_DATA_DIR to a folder of yours."
+        ) from None
+    with lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with _other_nodes_held_off():
+            yield
+
+
+@contextmanager
+def _other_nodes_held_off() -> Iterator[None]:
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
+
+
+def _claim() -> None:
+    tables = connection.introspection.table_names()
+    if STAMP_TABLE in tables:
+        _check_stamp()
+    elif "django_migrations" in tables and "accounts_user" not in tables:
+        raise SetupError("That database belongs to another program. Give rpol one of its own.")
+    else:
+        _stamp()
+    _adopt_secret(database_is_new=STAMP_TABLE not in tables)
+
+
+def _check_stamp() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT name FROM {STAMP_TABLE}")
+        (owner,) = cursor.fetchone() or ("unknown",)
+    if owner != settings.RPOL_INSTANCE:
+        raise SetupError(
+            f"That database belongs to the {owner} instance, so {settings.RPOL_INSTANCE} will not "
+            "touch it. Give each instance its own RPOL_DATABASE_URL and data folder."
+        )
+
+
+def _stamp() -> None:
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"CREATE TABLE {STAMP_TABLE} (name varchar(16) PRIMARY KEY)")
+        cursor.execute(f"INSERT INTO {STAMP_TABLE} VALUES (%s)", [settings.RPOL_INSTANCE])
+
+
+def _adopt_secret(*, database_is_new: bool) -> None:
+    """On a first start the settings were loaded before there was a secret, so bring them up."""
+    environment = read_environment()
+    secret = read_secret(environment)
+    if secret is None:
+        secret = create_secret(environment)
+        if not database_is_new:
+            logger.warning(
+                "The secret was missing, so a new one was made. Games cannot roll until you put "
+                "the old one back in %s or run `rpol rotate-keys`.",
+                environment.data_dir / "secret",
+            )
+    settings.RPOL_SECRET = secret
+    settings.SECRET_KEY = derive(secret, "django")
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    _refuse_newer_database(set(loader.applied_migrations) - set(loader.graph.nodes))
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        if loader.applied_migrations and connection.vendor == "sqlite":
+            _save_copy()
+        call_command("migrate", interactive=False, verbosity=0)
+    call_command("createcachetable", verbosity=0)
+
+
+def _refuse_newer_database(unknown_migrations: set[tuple[str, str]]) -> None:
+    ours = sorted(key for key in unknown_migrations if key[0] in {"accounts", "games", "rolls"})
+    if ours:
+        raise SetupError(
+            f"A newer rpol has used this database (it has migration {'.'.join(ours[0])}). "
+            "Upgrade rpol, or go back to a copy from before that upgrade."
+        )
+
+
+def _save_copy() -> None:
+    name = f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+    path = Path(settings.RPOL_DATA_DIR, name)
+    try:
+        with closing(sqlite3.connect(path)) as copy:
+            connection.connection.backup(copy)
+    except sqlite3.Error as error:
+        path.unlink(missing_ok=True)
+        raise SetupError(f"Not upgrading, because {path} cannot be saved: {error}.") from None
+    logger.info("Upgrading the database. A copy of it as it was is in %s.", path)

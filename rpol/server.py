@@ -1,0 +1,65 @@
+"""Takes a port, and runs the site on it under gunicorn."""
+
+import errno
+import ipaddress
+import socket
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connections
+from django.urls import get_resolver
+from gunicorn.app.base import BaseApplication
+
+from rpol.environment import SetupError
+
+THREADS_PER_WORKER = 4
+
+
+def resolve_host(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise SetupError(f"{host!r} is not an address or a host name that resolves.") from None
+    return min((ipaddress.ip_address(entry[4][0]) for entry in found), key=lambda ip: ip.version)
+
+
+def listen(address: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int) -> socket.socket:
+    """Bind here, because gunicorn meets a busy port with retries and a page of log."""
+    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+    try:
+        return socket.create_server((str(address), port), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            message = f"Port {port} is in use. Stop what is using it, or pick another with --port."
+        else:
+            message = f"Cannot listen on {address}, port {port}: {error.strerror}."
+        raise SetupError(message) from None
+
+
+class Server(BaseApplication):
+    def __init__(self, listener: socket.socket, *, workers: int) -> None:
+        self.options = {
+            "bind": f"fd://{listener.detach()}",
+            "workers": workers,
+            # An idle browser connection would stall a worker that has no threads.
+            "worker_class": "gthread",
+            "threads": THREADS_PER_WORKER,
+            "preload_app": True,
+            "graceful_timeout": 10,
+            # Instances on one host would share the control socket's path.
+            "control_socket_disable": True,
+            # RPOL_PROXY_COUNT alone decides which forwarded headers to believe.
+            "forwarded_allow_ips": "",
+            "loglevel": "warning",
+            "proc_name": "rpol",
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIHandler:
+        """Runs once, before the workers fork: they share the imports, but never a connection."""
+        get_resolver().url_patterns  # noqa: B018
+        connections.close_all()
+        return WSGIHandler()
