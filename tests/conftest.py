@@ -1,9 +1,12 @@
 """What every test shares: seeded property tests, and a flush that gets past the triggers."""
 
 import pytest
+from django.core.cache import cache
 from django.core.management.commands import flush
 from django.db import connections
 from hypothesis import settings as hypothesis_settings
+
+from rolls.ledger import triggers
 
 hypothesis_settings.register_profile("rpol", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("rpol")
@@ -15,8 +18,7 @@ def _flush_past_the_triggers():
     plain_flush = flush.Command.handle
 
     def flush_without_triggers(command, **options):
-        from rolls.ledger import triggers
-
+        cache.clear()  # Its table has no model, so throttles would carry over to the next test.
         connection = connections[options["database"]]
         triggers.remove(connection)
         try:

@@ -1,0 +1,63 @@
+"""Pages in the system's Chromium. A console error or a policy violation fails the test."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+REPORT_VIOLATIONS = """
+addEventListener("securitypolicyviolation", (event) =>
+  console.error(`Policy violation: ${event.violatedDirective} ${event.blockedURI}`));
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module: Playwright's event loop must not outlive the browser tests."""
+    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("CI", "").lower() in {"true", "1"} else pytest.skip
+        give_up("Browser tests need Chromium, and it is not on the PATH.")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Django takes that loop for async code, though the tests only ever block on it.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser, live_server, transactional_db):
+    """Opens a page with its own cookies. Paths given to `goto` are on the live server."""
+    contexts, problems = [], []
+
+    def note_console(message):
+        if message.type == "error" and not _is_refusal(message):
+            problems.append(f"{message.text} ({message.location.get('url')})")
+
+    def open_page(**context_options):
+        context = browser.new_context(**{"base_url": live_server.url, **context_options})
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        context.add_init_script(REPORT_VIOLATIONS)
+        context.on("console", note_console)
+        context.on("weberror", lambda failure: problems.append(str(failure.error)))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems, "The browser reported:\n" + "\n".join(problems)
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+def _is_refusal(message):
+    """Chromium logs every 4xx as an error, but for a page or a form it is a proper answer."""
+    is_asset = "/static/" in message.location.get("url", "")
+    return "responded with a status of 4" in message.text and not is_asset
