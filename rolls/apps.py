@@ -2,8 +2,7 @@
 
 from django.apps import AppConfig
 from django.core import checks
-
-from rolls.checks import check_triggers
+from django.db.models.signals import post_migrate
 
 
 class RollsConfig(AppConfig):
@@ -11,4 +10,7 @@ class RollsConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from rolls.checks import check_triggers, restore_triggers
+
         checks.register(check_triggers, checks.Tags.database)
+        post_migrate.connect(restore_triggers, sender=self)

@@ -1,16 +1,23 @@
 """Each game's append-only ledger in the database: writing, exporting and checking it."""
 
+from rolls.ledger.audit import verify_stored
 from rolls.ledger.errors import LedgerError
+from rolls.ledger.evidence import consistency_evidence, roll_evidence
+from rolls.ledger.export import export_lines
 from rolls.ledger.lifecycle import create_ledger, purge, rotate_all
 from rolls.ledger.writer import Writer, new_id, post_digest, writing
 
 __all__ = [
     "LedgerError",
     "Writer",
+    "consistency_evidence",
     "create_ledger",
+    "export_lines",
     "new_id",
     "post_digest",
     "purge",
+    "roll_evidence",
     "rotate_all",
+    "verify_stored",
     "writing",
 ]

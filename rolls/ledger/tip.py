@@ -15,7 +15,7 @@ DAMAGED = (
     "The site's admin should run `rpol verify --all`."
 )
 WRONG_SECRET = (
-    "The site's secret does not fit this game's keys, so nothing can be added to its ledger. "  # noqa: S105
+    "The site's secret does not fit this game's keys, so nothing can be added to its ledger. "
     "The site's admin should put the old secret back, or run `rpol rotate-keys`."
 )
 

@@ -16,7 +16,9 @@ def node_hashes(ledger: Ledger, spans: Sequence[range]) -> dict[range, bytes]:
     """The hashes of the nodes over these spans of leaves, in one query."""
     parts = {span: merkle.subtrees(span) for span in spans}
     wanted = {subtree.last for part in parts.values() for subtree in part}
-    stored = dict(Entry.objects.filter(ledger=ledger, seq__in=wanted).values_list("seq", "subtrees"))
+    stored = dict(
+        Entry.objects.filter(ledger=ledger, seq__in=wanted).values_list("seq", "subtrees")
+    )
     if len(stored) < len(wanted):
         raise LedgerError("Entries are missing from this game's ledger.")
     return {

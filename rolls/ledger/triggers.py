@@ -4,6 +4,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 TABLES = ("rolls_entry", "rolls_roll")
 REFUSAL = "the ledger is append-only"
+REPAIR = "Run `rpol migrate --skip-checks` to put it back."
 
 # On SQLite, INSERT OR REPLACE fires no delete trigger unless the connection has recursive_triggers
 # on. Refusing an insert that collides closes that door for every connection, the shell's included.
@@ -35,32 +36,36 @@ def install(connection: BaseDatabaseWrapper) -> None:
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute(_POSTGRESQL_FUNCTION)
-        for table in TABLES:
+        for table in _tables(connection):
             for name, definition in _definitions(connection.vendor, table).items():
                 cursor.execute(f"CREATE TRIGGER {name} {definition}")
 
 
 def remove(connection: BaseDatabaseWrapper) -> None:
     with connection.cursor() as cursor:
-        for table in TABLES:
+        for table in _tables(connection):
             on_table = f" ON {table}" if connection.vendor == "postgresql" else ""
             for name in _definitions(connection.vendor, table):
                 cursor.execute(f"DROP TRIGGER IF EXISTS {name}{on_table}")
 
 
 def missing(connection: BaseDatabaseWrapper) -> list[str]:
-    """Name the triggers that are absent or switched off, on the tables that exist so far."""
+    """Name the triggers that are absent or switched off."""
     with connection.cursor() as cursor:
-        tables = connection.introspection.table_names(cursor)
         cursor.execute(_WORKING_TRIGGERS[connection.vendor])
         working = {name for (name,) in cursor.fetchall()}
     return [
         name
-        for table in TABLES
-        if table in tables
+        for table in _tables(connection)
         for name in _definitions(connection.vendor, table)
         if name not in working
     ]
+
+
+def _tables(connection: BaseDatabaseWrapper) -> list[str]:
+    """The guarded tables that exist so far: migrations call this module at any stage."""
+    existing = connection.introspection.table_names()
+    return [table for table in TABLES if table in existing]
 
 
 def _definitions(vendor: str, table: str) -> dict[str, str]:
@@ -73,8 +78,7 @@ def _definitions(vendor: str, table: str) -> dict[str, str]:
         }
     refuse = f"BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"
     collides = " OR ".join(
-        f"EXISTS (SELECT 1 FROM {table} WHERE {same})"  # noqa: S608
-        for same in _COLLISIONS[table]
+        f"EXISTS (SELECT 1 FROM {table} WHERE {same})" for same in _COLLISIONS[table]
     )
     return {
         f"{table}_no_update": f"BEFORE UPDATE ON {table} {refuse}",

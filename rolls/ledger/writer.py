@@ -23,7 +23,7 @@ from rolls.proof.canonical import canonical, digest
 from rolls.proof.checkpoint import Checkpoint
 from rolls.proof.dice import ProvedDice, alpha, stream_for
 from rolls.proof.play import play
-from rolls.proof.shapes import MAX_BODY_BYTES
+from rolls.proof.shapes import MAX_BODY_BYTES, check_body
 
 
 def new_id() -> str:
@@ -73,16 +73,17 @@ class Writer:
         key = self._keys().dice
         body = _body(
             "roll",
+            **_stamp("roll"),
             id=id,
             character=dict(character),
             by=by,
-            visibility=Roll.Visibility(visibility).value,
+            visibility=visibility,
             tag=planned.tag,
             reason=planned.reason,
             roller=planned.roller.name,
             version=planned.roller.version,
             inputs=planned.inputs,
-            sheet=[{"name": name, "value": value} for name, value in planned.sheet],
+            sheet=planned.sheet,
             post=post,
             post_digest=post_digest,
         )
@@ -99,13 +100,14 @@ class Writer:
 
     def event(self, type: str, **fields: Any) -> Entry:
         self._keys()
-        return self._append(_body(type, **fields), kind="event")[0]
+        return self._append(_body("event", **_stamp(type), **fields), kind="event")[0]
 
     def rotate_keys(self, reason: str) -> Entry:
         """Start new keys. The old ones are not needed, so a game outlives a lost secret."""
-        body = _body("key", origin=self.ledger.origin, reason=reason)
-        keys = derive_keys(self.ledger.origin, body["salt"])
-        entry, _ = self._append(body | keys.public(), kind="key")
+        stamp = _stamp("key")
+        keys = derive_keys(self.ledger.origin, stamp["salt"])
+        body = _body("key", **stamp, **keys.public(), origin=self.ledger.origin, reason=reason)
+        entry, _ = self._append(body, kind="key")
         self._tip = self._tip._replace(keys=keys)
         self.ledger.key_seq = entry.seq
         return entry
@@ -144,7 +146,9 @@ class Writer:
         if not self._entries:
             return
         ledger, frontier = self.ledger, self._tip.frontier
-        checkpoint = Checkpoint.sign(ledger.origin, frontier.size, frontier.root(), self._keys().log)
+        checkpoint = Checkpoint.sign(
+            ledger.origin, frontier.size, frontier.root(), self._keys().log
+        )
         ledger.size = frontier.size
         ledger.checkpoint = self._entries[-1].checkpoint = checkpoint.note
         Entry.objects.bulk_create(self._entries)
@@ -152,9 +156,13 @@ class Writer:
         ledger.save(update_fields=("size", "checkpoint", "key_seq"))
 
 
-def _body(type: str, **fields: Any) -> dict[str, Any]:
-    """A stamped body, as it will read back. Raises if the ledger cannot hold it."""
+def _stamp(type: str) -> dict[str, str]:
     time = f"{timezone.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-    stamped = dict(type=type, time=time, salt=secrets.token_hex(16), **fields)
-    body: dict[str, Any] = json.loads(canonical(stamped, limit=MAX_BODY_BYTES))
+    return {"type": type, "time": time, "salt": secrets.token_hex(16)}
+
+
+def _body(kind: str, /, **fields: Any) -> dict[str, Any]:
+    """A body as it will read back. One that a verifier would reject could never be taken out."""
+    body: dict[str, Any] = json.loads(canonical(fields, limit=MAX_BODY_BYTES))
+    check_body(body, kind, drawn=False)
     return body

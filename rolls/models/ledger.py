@@ -46,7 +46,9 @@ class Entry(models.Model):
         verbose_name_plural = "entries"
         constraints = (models.UniqueConstraint(fields=("ledger", "seq"), name="entry_seq_once"),)
         indexes = (
-            models.Index(fields=("ledger", "seq"), condition=models.Q(kind="key"), name="entry_keys"),
+            models.Index(
+                fields=("ledger", "seq"), condition=models.Q(kind="key"), name="entry_keys"
+            ),
         )
 
     def __str__(self) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from hashlib import sha256
+from typing import Any, NoReturn
 
 MAX_DEPTH = 64
 MAX_INTEGER = 2**53 - 1
@@ -27,6 +28,16 @@ def canonical(value: object, *, limit: int | None = None) -> bytes:
     return encoded
 
 
+def parse(text: str) -> Any:
+    """Read JSON that two parsers could not read differently."""
+    try:
+        return _decode(text)
+    except json.JSONDecodeError:
+        raise UnstorableError("it is not JSON") from None
+    except RecursionError:
+        raise UnstorableError("it is nested too deeply") from None
+
+
 def digest(body: bytes) -> str:
     return sha256(body).hexdigest()
 
@@ -50,3 +61,28 @@ def _check(value: object, depth: int) -> None:
             _check(member, depth + 1)
     else:
         raise UnstorableError(f"it holds a {type(value).__name__}")
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise UnstorableError("it repeats a key")
+    return members
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > 20:  # Python takes quadratic time over a long number.
+        raise UnstorableError("it holds a number that is too large")
+    return int(digits)
+
+
+def _refuse_float(text: str) -> NoReturn:
+    raise UnstorableError("it holds a float")
+
+
+_decode = json.JSONDecoder(
+    object_pairs_hook=_unique_keys,
+    parse_int=_integer,
+    parse_float=_refuse_float,
+    parse_constant=_refuse_float,
+).decode

@@ -1,2 +1,130 @@
-"""Shapes."""
+"""What each leaf and body must hold. Bodies may hold more, so that the format can grow."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any
+
+from rolls.proof.dice import WORDS
+
 MAX_BODY_BYTES = 2**20
+"""The most that the writer puts in a body, dice and result aside."""
+
+Rule = Callable[[Any], bool]
+Shape = Mapping[str, Rule]
+
+
+class ShapeError(ValueError):
+    """A field that is missing or of the wrong type."""
+
+
+def _text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _object(value: Any) -> bool:
+    return isinstance(value, dict)
+
+
+def _time(value: Any) -> bool:
+    try:
+        return f"{datetime.fromisoformat(value).isoformat()[:19]}Z" == str(value)
+    except (TypeError, ValueError):
+        return False
+
+
+def _number(least: int = -(2**53), most: int = 2**53) -> Rule:
+    return lambda value: type(value) is int and least <= value <= most  # A bool is an int too.
+
+
+def _hex(length: int) -> Rule:
+    pattern = re.compile(f"[0-9a-f]{{{2 * length}}}")
+    return lambda value: _text(value) and pattern.fullmatch(value) is not None
+
+
+def _one_of(*choices: str) -> Rule:
+    return lambda value: value in choices
+
+
+def _or_null(rule: Rule) -> Rule:
+    return lambda value: value is None or rule(value)
+
+
+def _record(**shape: Rule) -> Rule:
+    return lambda value: _object(value) and _misfit(value, shape) is None
+
+
+def _list_of(**shape: Rule) -> Rule:
+    fits = _record(**shape)
+    return lambda value: isinstance(value, list) and all(map(fits, value))
+
+
+_LEAF: Shape = {"seq": _number(0), "kind": _one_of("key", "roll", "event"), "digest": _hex(32)}
+_ROLL_LEAF: Shape = {**_LEAF, "stream": _number(0), "turn": _number(0)}
+_STAMP: Shape = {"type": _text, "time": _time, "salt": _hex(16)}
+_DRAWN: Shape = {
+    "dice": _list_of(sides=_number(1, WORDS), face=_number()),
+    "result": _object,
+    "proof": _hex(80),
+}
+_CHARACTER = _record(number=_number(1), name=_text)
+_GM_ACTION: Shape = {"roll": _text, "reason": _or_null(_text)}
+_BODIES: Mapping[str, Shape] = {
+    "key": {"origin": _text, "dice_key": _hex(32), "log_key": _hex(32), "reason": _text},
+    "roll": {
+        "id": _text,
+        "character": _CHARACTER,
+        "by": _one_of("player", "gm"),
+        "visibility": _one_of("open", "limited", "secret", "gm"),
+        "tag": _text,
+        "reason": _or_null(_text),
+        "roller": _text,
+        "version": _number(0),
+        "inputs": _object,
+        "sheet": _list_of(name=_text, value=_number()),
+        "post": _text,
+        "post_digest": _hex(32),
+    },
+    "post.edit": {"post": _text, "by": _text, "post_digest": _hex(32)},
+    "post.delete": {"post": _text, "by": _text},
+    "sheet.change": {
+        "character": _CHARACTER,
+        "by": _text,
+        "changes": _list_of(name=_text, old=_or_null(_number()), new=_or_null(_number())),
+    },
+    "roll.reveal": _GM_ACTION,
+    "roll.void": _GM_ACTION,
+    "roll.ruling": _GM_ACTION,
+}
+
+
+def check_leaf(leaf: Any) -> None:
+    _require("leaf", leaf, _LEAF)
+    shape = _ROLL_LEAF if leaf["kind"] == "roll" else _LEAF
+    _require("leaf", leaf, shape)
+    if len(leaf) > len(shape):
+        raise ShapeError("its leaf has a field that does not belong there")
+
+
+def check_body(body: Any, kind: str, *, drawn: bool = True) -> None:
+    """Check a body against its leaf's kind. Pass `drawn=False` for a roll with no dice yet."""
+    _require("body", body, _STAMP)
+    if kind != (body["type"] if body["type"] in ("key", "roll") else "event"):
+        raise ShapeError("its body's type does not match its leaf's kind")
+    _require("body", body, _BODIES.get(body["type"], {}))
+    if kind == "roll" and drawn:
+        _require("body", body, _DRAWN)
+
+
+def _require(part: str, value: Any, shape: Shape) -> None:
+    if not _object(value):
+        raise ShapeError(f"its {part} is not a JSON object")
+    if name := _misfit(value, shape):
+        raise ShapeError(f'"{name}" in its {part} is {"not valid" if name in value else "missing"}')
+
+
+def _misfit(value: Mapping[str, Any], shape: Shape) -> str | None:
+    for name, fits in shape.items():
+        if name not in value or not fits(value[name]):
+            return name
+    return None

@@ -1,0 +1,90 @@
+"""`rpol verify`: check an exported ledger offline, or every ledger in the database."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError, connection
+
+from rolls.ledger import triggers, verify_stored
+from rolls.models import Ledger
+from rolls.proof import Report, verify_file
+from rolls.proof.reading import MAX_RECEIPT_BYTES
+from rolls.proof.report import printable
+
+PROGRESS_EVERY = 5_000
+
+
+class Command(BaseCommand):
+    help = (
+        "Check a downloaded ledger, with no database or network, or with --all every game here. "
+        "Exits with 0 if verified, 1 if a check failed, 2 if a file cannot be read, and 3 if the "
+        "dice were verified but a roller is not installed."
+    )
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        what = parser.add_mutually_exclusive_group(required=True)
+        what.add_argument("file", nargs="?", type=Path, help="A downloaded ledger.")
+        what.add_argument("--all", action="store_true", help="Check every game in the database.")
+        parser.add_argument(
+            "--receipt",
+            action="append",
+            default=[],
+            type=Path,
+            metavar="FILE",
+            help="A checkpoint saved earlier, which the ledger must agree with. May be repeated.",
+        )
+
+    def handle(self, *, file: Path | None, receipt: list[Path], **options: Any) -> None:
+        if file is None and receipt:
+            raise CommandError("--receipt goes with a ledger file, not with --all.", returncode=2)
+        try:
+            status = self.verify_download(file, receipt) if file else self.verify_all()
+        except OSError as error:
+            message = f"Cannot read {error.filename or file}: {error.strerror}."
+            raise CommandError(printable(message), returncode=2) from error
+        except DatabaseError as error:
+            message = f"Cannot read this instance's database: {error}"
+            raise CommandError(printable(message), returncode=2) from error
+        if status:
+            raise SystemExit(status)
+
+    def verify_download(self, file: Path, receipts: list[Path]) -> int:
+        with file.open("rb") as stream:
+            report = verify_file(stream, [read_start(path) for path in receipts])
+        self.stdout.write("\n".join(report.lines()))
+        return report.exit_status
+
+    def verify_all(self) -> int:
+        ledgers = list(Ledger.objects.order_by("pk"))
+        statuses = []
+        for number, ledger in enumerate(ledgers, 1):
+            self.stdout.write(printable(f"[{number}/{len(ledgers)}] {ledger.origin}"))
+            self.stdout.flush()
+            report = self.verify_ledger(ledger)
+            for line in report.lines(receipts=False):
+                self.stdout.write(f"  {line}")
+            statuses.append(report.exit_status)
+        self.stdout.write(
+            f"Ledgers: {statuses.count(0)} verified, {statuses.count(1)} failed, "
+            f"{statuses.count(3)} with dice verified but rules not replayed."
+        )
+        for name in triggers.missing(connection):
+            self.stdout.write(f"FAILED: the trigger {name} is missing. {triggers.REPAIR}")
+            statuses.append(1)
+        return 1 if 1 in statuses else max(statuses, default=0)
+
+    def verify_ledger(self, ledger: Ledger) -> Report:
+        def show_progress(done: int) -> None:
+            if done % PROGRESS_EVERY == 0:
+                self.stdout.write(f"  {done:,} of {ledger.size:,} entries")
+                self.stdout.flush()
+
+        return verify_stored(ledger, progress=show_progress)
+
+
+def read_start(path: Path) -> bytes:
+    """A receipt is short, and a wrong file given as one may be huge."""
+    with path.open("rb") as stream:
+        return stream.read(MAX_RECEIPT_BYTES)

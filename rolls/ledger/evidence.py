@@ -1,0 +1,62 @@
+"""What a browser needs to check one roll, or an old receipt, without the whole ledger."""
+
+from typing import Any
+
+from rolls.ledger.errors import LedgerError
+from rolls.ledger.tree import node_hashes
+from rolls.models import Entry, Ledger, Roll
+from rolls.proof import merkle
+
+
+def roll_evidence(roll: Roll) -> dict[str, Any]:
+    """Evidence for one roll. It holds the body, so it is only for the roll's audience."""
+    head = Ledger.objects.get(pk=roll.ledger_id)
+    return {
+        "origin": head.origin,
+        "checkpoint": head.checkpoint,
+        **_included(
+            head,
+            roll=roll.entry,
+            dice_key=_key_in_force(head, roll.seq),
+            log_key=_key_in_force(head, head.size),
+        ),
+    }
+
+
+def consistency_evidence(ledger: Ledger, old_size: int) -> dict[str, Any]:
+    """Evidence, for any reader of the game, that the ledger extends its first `old_size` entries.
+
+    For a size that it never had, the proof is empty and the browser draws its own conclusion.
+    """
+    head = Ledger.objects.get(pk=ledger.pk)
+    path = merkle.consistency_path(old_size, head.size) if 0 < old_size <= head.size else []
+    hashes = node_hashes(head, path)
+    return {
+        "origin": head.origin,
+        "checkpoint": head.checkpoint,
+        "consistency": [hashes[span].hex() for span in path],
+        **_included(head, log_key=_key_in_force(head, head.size)),
+    }
+
+
+def _key_in_force(ledger: Ledger, size: int) -> Entry:
+    key = ledger.entries.filter(kind=Entry.Kind.KEY, seq__lt=size).order_by("seq").last()
+    if key is None:
+        raise LedgerError("This game's ledger has lost its keys.")
+    return key
+
+
+def _included(head: Ledger, **entries: Entry) -> dict[str, Any]:
+    """Each entry as it was hashed, with the proof that it is under the head's checkpoint."""
+    if any(entry.seq >= head.size for entry in entries.values()):
+        raise LedgerError("This game's checkpoint does not cover all of its entries.")
+    paths = {name: merkle.inclusion_path(entry.seq, head.size) for name, entry in entries.items()}
+    hashes = node_hashes(head, [span for path in paths.values() for span in path])
+    return {
+        name: {
+            "leaf": entry.leaf,
+            "body": entry.body,
+            "inclusion": [hashes[span].hex() for span in paths[name]],
+        }
+        for name, entry in entries.items()
+    }

@@ -1,0 +1,109 @@
+"""Reading an exported ledger and its receipts, however they were saved."""
+
+import codecs
+from collections.abc import Iterator
+from typing import IO, Any
+
+from rolls.proof.canonical import UnstorableError, parse
+from rolls.proof.checkpoint import ORIGIN, Checkpoint
+from rolls.proof.report import Fault, Unreadable
+
+FORMAT = "rpol-ledger/1"
+MAX_LINE_BYTES = 2**23
+MAX_RECEIPT_BYTES = 2**12
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CUT_SHORT = "The file may have been cut short, so download it again"
+
+
+class LedgerFile:
+    """An exported file, read once from start to end: the header, `entries`, then `checkpoint`."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._lines = _lines(stream)
+        self._closing: dict[str, Any] | None = None
+        self.origin = _read_header(next(self._lines, (0, b""))[1])
+
+    def entries(self) -> Iterator[tuple[Any, Any]]:
+        """Yield each entry's leaf and body."""
+        for seq, (number, line) in enumerate(self._lines):
+            try:
+                record = _record(line)
+            except UnstorableError as error:
+                hint = (
+                    "" if line.endswith(b"\n") or len(line) > MAX_LINE_BYTES else f". {_CUT_SHORT}"
+                )
+                raise Fault(f"line {number} cannot be read: {error}{hint}", entry=seq) from None
+            if record.keys() == {"checkpoint"}:
+                self._closing = record
+                return
+            if record.keys() != {"leaf", "body"}:
+                raise Fault(f"line {number} is neither an entry nor a checkpoint", entry=seq)
+            yield record["leaf"], record["body"]
+
+    def checkpoint(self) -> Any:
+        if self._closing is None:
+            raise Fault(f"there is no checkpoint at the end. {_CUT_SHORT}", check=6)
+        if extra := next(self._lines, None):
+            raise Fault(f"line {extra[0]} comes after the checkpoint", check=6)
+        return self._closing["checkpoint"]
+
+
+def read_receipt(saved: bytes, number: int) -> Checkpoint:
+    """Read a checkpoint that has been through an editor or a mail program."""
+    words = _decode_receipt(saved).split()
+    try:
+        origin, size, root, dash, name, signature = words
+        return Checkpoint.parse(f"{origin}\n{size}\n{root}\n\n{dash} {name} {signature}\n")
+    except ValueError:
+        raise Unreadable(
+            f"receipt {number} is not a signed checkpoint, which has a line starting rpol/, "
+            "a number, a hash, and a signature line starting with a long dash, and nothing else"
+        ) from None
+
+
+def _decode_receipt(saved: bytes) -> str:
+    try:
+        return saved.decode("utf-16" if saved.startswith(_UTF16_MARKS) else "utf-8-sig")
+    except UnicodeDecodeError:
+        return saved.decode("cp1252", errors="replace")
+
+
+def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Number the lines and drop blank ones. A giant line is cut, and `_record` refuses it."""
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
+        if line.removeprefix(codecs.BOM_UTF8).strip():
+            yield number, line
+
+
+def _record(line: bytes) -> dict[str, Any]:
+    if len(line) > MAX_LINE_BYTES:
+        raise UnstorableError(f"it is longer than {MAX_LINE_BYTES:,} bytes")
+    try:
+        record = parse(line.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UnstorableError("it is not UTF-8") from None
+    if not isinstance(record, dict):
+        raise UnstorableError("it is not a JSON object")
+    return record
+
+
+def _read_header(line: bytes) -> str:
+    if not line:
+        raise Unreadable("the file is empty")
+    if line.startswith(_UTF16_MARKS):
+        raise Unreadable("the file was saved as UTF-16. Save it as UTF-8, or download it again")
+    if ORIGIN.match(line.decode("utf-8-sig", errors="replace")):
+        raise Unreadable("this is a receipt, not a ledger. Give it with --receipt")
+    try:
+        header = _record(line)
+    except UnstorableError as error:
+        raise Unreadable(f"this is not an rpol ledger, going by its first line: {error}") from None
+    named, origin = header.get("format"), header.get("origin")
+    if not (isinstance(named, str) and named.startswith("rpol-ledger/")):
+        raise Unreadable(f"this is not an rpol ledger: its first line does not name {FORMAT}")
+    if named != FORMAT:
+        raise Unreadable(f"this version of rpol reads {FORMAT}, and the file is {named[:40]}")
+    if not (isinstance(origin, str) and ORIGIN.fullmatch(origin)):
+        raise Unreadable("the file's first line has no valid origin")
+    return origin

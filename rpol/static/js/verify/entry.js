@@ -1,0 +1,95 @@
+// Reading one entry from the evidence: its form, its digest and its place in the tree.
+
+import { fromHex, isHex, sha256, toHex, utf8 } from "./bytes.js";
+import { isIncluded } from "./merkle.js";
+import { demand } from "./verdict.js";
+
+const text = (value) => typeof value === "string";
+const object = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+const hex = (length) => (value) => isHex(value, length);
+const number =
+  (least = -Infinity, most = Infinity) =>
+  (value) =>
+    Number.isSafeInteger(value) && least <= value && value <= most;
+const oneOf =
+  (...choices) =>
+  (value) =>
+    choices.includes(value);
+const record = (shape) => (value) =>
+  object(value) && Object.entries(shape).every(([name, fits]) => fits(value[name]));
+const listOf = (fits) => (value) => Array.isArray(value) && value.every(fits);
+const time = (value) => text(value) && new Date(value).toJSON()?.replace(".000", "") === value;
+
+const LEAF = { seq: number(0), kind: text, digest: hex(32) };
+const LEAVES = { key: LEAF, roll: { ...LEAF, stream: number(0), turn: number(1) } };
+const STAMP = { time, salt: hex(16) };
+const BODIES = {
+  key: record({ ...STAMP, origin: text, dice_key: hex(32), log_key: hex(32), reason: text }),
+  roll: record({
+    ...STAMP,
+    id: text,
+    character: record({ number: number(1), name: text }),
+    by: oneOf("player", "gm"),
+    visibility: oneOf("open", "limited", "secret", "gm"),
+    tag: text,
+    reason: (value) => value === null || text(value),
+    roller: text,
+    version: number(0),
+    inputs: object,
+    sheet: listOf(record({ name: text, value: number() })),
+    dice: listOf(record({ sides: number(1, 2 ** 32), face: number() })),
+    result: object,
+    proof: hex(80),
+    post: text,
+    post_digest: hex(32),
+  }),
+};
+
+export function readHashes(hashes) {
+  demand(listOf(hex(32))(hashes), "The evidence is not well formed.");
+  return hashes.map(fromHex);
+}
+
+/** Check that an entry of this kind is under the checkpoint, and return its leaf and body. */
+export async function readEntry(given, kind, checkpoint) {
+  const [leaf, body] = [given?.leaf, given?.body].map(parseCanonical);
+  const wellFormed =
+    record(LEAVES[kind])(leaf) &&
+    Object.keys(leaf).length === Object.keys(LEAVES[kind]).length &&
+    leaf.kind === kind &&
+    BODIES[kind](body) &&
+    body.type === kind;
+  demand(wellFormed, `The ${kind}'s record is not well formed.`);
+  demand(
+    toHex(await sha256(utf8(given.body))) === leaf.digest,
+    `The ${kind}'s record does not match its digest.`,
+  );
+  demand(
+    await isIncluded(utf8(given.leaf), leaf.seq, readHashes(given.inclusion), checkpoint),
+    `The ${kind} is not under the signed checkpoint.`,
+  );
+  demand(kind !== "key" || body.origin === checkpoint.origin, "The key is for another game.");
+  return { leaf, body };
+}
+
+// Text that is its own RFC 8785 form has no repeated key and no float.
+function parseCanonical(json) {
+  try {
+    const value = JSON.parse(json);
+    return canonical(value) === json ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (object(value)) {
+    const keys = Object.keys(value).sort();
+    if (/[^\0-\x7f]/.test(keys.join(""))) throw new TypeError("A key is not ASCII.");
+    return `{${keys.map((key) => `${canonical(key)}:${canonical(value[key])}`).join(",")}}`;
+  }
+  if (typeof value === "number" && !number()(value)) throw new TypeError("Not a whole number.");
+  if (text(value) && /\p{Surrogate}/u.test(value)) throw new TypeError("Not valid Unicode.");
+  return JSON.stringify(value);
+}
