@@ -1,12 +1,18 @@
 """Roll tags, sheets, rollers and odds. Nothing here imports Django."""
 
+from rolls.dice.chat import is_chat_line
 from rolls.dice.description import Description, Die, Override, Roll, as_text
+from rolls.dice.records import describe_roll, overrides, unstarred_flip
 from rolls.dice.refusal import Refusal
+from rolls.dice.registry import Registry, registry
 from rolls.dice.roller import Example, Field, Outcome, Roller, write_arguments
 from rolls.dice.running import Rolled, run_roller
 from rolls.dice.sheet import Sheet
+from rolls.dice.sheet_reading import SheetReading, read_sheet
+from rolls.dice.sheet_values import check_sheet, write_sheet
 from rolls.dice.sources import Dice, FixedDice, RandomDice, WrongDice
 from rolls.dice.table import Actor, PlannedRoll, Table
+from rolls.dice.tags import read_tag
 from rolls.dice.text import check_text, fold_name
 
 __all__ = [
@@ -22,15 +28,26 @@ __all__ = [
     "PlannedRoll",
     "RandomDice",
     "Refusal",
+    "Registry",
     "Roll",
     "Rolled",
     "Roller",
     "Sheet",
+    "SheetReading",
     "Table",
     "WrongDice",
     "as_text",
+    "check_sheet",
     "check_text",
+    "describe_roll",
     "fold_name",
+    "is_chat_line",
+    "overrides",
+    "read_sheet",
+    "read_tag",
+    "registry",
     "run_roller",
+    "unstarred_flip",
     "write_arguments",
+    "write_sheet",
 ]

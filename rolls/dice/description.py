@@ -1,9 +1,19 @@
 """What a roll has to say, as data. Named tuples, because a page builds hundreds."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from rolls.dice.names import sheet_key
+from rolls.dice.sheet import Entry
+
 Tone = Literal["good", "bad", "mixed", "neutral"]
+
+_ONLY_WORDS = re.compile(r"(?:[^\W\d]|[ ,.!?'’-])*")
+_INNER_QUOTES = str.maketrans("“”", "‘’")
+_DIRECTION_CONTROLS = dict.fromkeys(
+    [0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+)
 
 
 class Die(NamedTuple):
@@ -41,6 +51,13 @@ class Roll(NamedTuple):
     character: str = ""
     tag: str = ""
 
+    def on_sheet(self, name: str) -> Entry | None:
+        """The sheet's entry of that name, under any spelling, if the roll read it."""
+        for written, value in self.sheet.items():
+            if written == name or sheet_key(written) == sheet_key(name):
+                return Entry(written, value)
+        return None
+
 
 class Description(NamedTuple):
     """Reads as: reason, title, parts, `= total`, against, verdict, notes.
@@ -74,13 +91,11 @@ def as_text(description: Description) -> str:
 
 
 def plain_reason(reason: str) -> str:
-    """A reason on one line, with no control of text direction, quoted if it has a result's marks."""
-    if not reason.isprintable():
-        reason = " ".join(reason.translate(_DIRECTION_CONTROLS).split())
-    return reason if _RESULT_MARKS.isdisjoint(reason) else f"“{reason}”"
+    """A reason in quotes if it has anything but words in it, so that it cannot pass as a result."""
+    reason = without_direction(reason)
+    return reason if _ONLY_WORDS.fullmatch(reason) else f"“{reason.translate(_INNER_QUOTES)}”"
 
 
-_DIRECTION_CONTROLS = dict.fromkeys(
-    [0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-)
-_RESULT_MARKS = frozenset("=·•[]✓✔0123456789\uff1d")
+def without_direction(text: str) -> str:
+    """The text on one line, and unable to reorder what stands round it."""
+    return text if text.isprintable() else " ".join(text.translate(_DIRECTION_CONTROLS).split())

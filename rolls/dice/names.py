@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from rolls.dice.text import fold_name
@@ -29,21 +30,23 @@ STAT_SPELLINGS = {
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<![0-9]) | (?![0-9])")
 
 
-def _squeeze(name: str) -> str:
+def squeeze(name: str) -> str:
+    """A folded name without its spaces, except those that keep two numbers apart."""
     return _SPACE_OUTSIDE_NUMBERS.sub("", fold_name(name))
 
 
 _SAME_STAT = {
-    _squeeze(prefix + spelling): _squeeze(prefix + stat)
+    squeeze(prefix + spelling): squeeze(prefix + stat)
     for stat, others in STAT_SPELLINGS.items()
     for spelling in (stat, *others)
     for prefix in ("", "Unnatural ")
 }
 
 
+@lru_cache(maxsize=4096)
 def sheet_key(name: str) -> str:
     """What every spelling of one name on a sheet has in common."""
-    key = _squeeze(name).removeprefix("*")
+    key = squeeze(name).removeprefix("*")
     return _SAME_STAT.get(key, key)
 
 
@@ -68,11 +71,11 @@ class Names(Generic[T]):
     """Things that are called by name, where the longest name wins."""
 
     def __init__(self, named: Mapping[str, T]) -> None:
-        self._named = {_squeeze(name): thing for name, thing in named.items()}
+        self._named = {squeeze(name): thing for name, thing in named.items()}
         self._sorted = sorted(self._named)
 
     def get(self, name: str) -> T | None:
-        return self._named.get(_squeeze(name))
+        return self._named.get(squeeze(name))
 
     def match(self, text: str, start: int = 0) -> tuple[T, int] | None:
         """What the longest name at `start` stands for, and where that name ends."""
@@ -80,7 +83,7 @@ class Names(Generic[T]):
         for end in range(start + 1, len(text) + 1):
             if text[end - 1] == " " or not _ends_a_word(text, end):
                 continue
-            key = _squeeze(text[start:end])
+            key = squeeze(text[start:end])
             place = bisect_left(self._sorted, key)
             if place == len(self._sorted) or not self._sorted[place].startswith(key):
                 break

@@ -1,0 +1,58 @@
+"""Reads `@Ann, @Brother Cael` and `@all`."""
+
+import re
+
+from rolls.dice.names import Names, squeeze
+from rolls.dice.refusal import Refusal
+from rolls.dice.table import Actor, Table
+from rolls.dice.text import quoted
+
+_AT = re.compile(r" *@ *")
+_NEXT_AT = re.compile(r" *,? *@ *")
+_ALL = re.compile(r"all(?![\w'])", re.IGNORECASE)
+_QUOTED = re.compile(r'"([^"]*)"')
+_CLOSE = re.compile(r"(?: *[,:])?")
+
+
+def read_cast(text: str, start: int, table: Table) -> tuple[list[Actor], int]:
+    """Who rolls, and where their names end."""
+    if not (at := _AT.match(text, start)):
+        return [table.poster], start
+    if table.nameable is None:
+        raise Refusal("There are no characters here for @ to name.")
+    bearers: dict[str, list[Actor]] = {}
+    for actor in table.nameable:
+        bearers.setdefault(squeeze(actor.name), []).append(actor)
+    names = Names(bearers)
+    actors: list[Actor] = []
+    while at:
+        named, start = _read_name(text, at.end(), names, table)
+        if twice := next((actor for actor in named if actor in actors), None):
+            raise Refusal(f"{quoted(twice.name)} is named twice.")
+        actors += named
+        at = _NEXT_AT.match(text, start)
+    if text[start:].lstrip().startswith(",") and names.match(text[start:].lstrip(", ")):
+        raise Refusal("Each name needs its own @.", example="[roll]@Ann, @Bob 1d20[/roll]")
+    close = _CLOSE.match(text, start)
+    return actors, close.end() if close else start
+
+
+def _read_name(
+    text: str, start: int, names: Names[list[Actor]], table: Table
+) -> tuple[list[Actor], int]:
+    found = names.match(text, start)
+    everyone = _ALL.match(text, start)
+    if everyone and not (found and found[1] > everyone.end()):
+        if not table.everyone:
+            raise Refusal("@all finds no player character here that you may roll for.")
+        return list(table.everyone), everyone.end()
+    in_quotes = _QUOTED.match(text, start)
+    if not found and in_quotes and (bearers := names.get(in_quotes[1])):
+        found = bearers, in_quotes.end()
+    if not found or re.match(r"-[^\W0-9]", text[found[1] :]):
+        # The same words whether or not the character exists, so that a hidden one stays hidden.
+        word = re.split(r"[ ,]", text[start:])[0]
+        raise Refusal(f"{quoted('@' + word)} does not start a full name that you may roll for.")
+    if len(found[0]) > 1:
+        raise Refusal(f"More than one character is called {quoted(found[0][0].name)}.")
+    return found

@@ -1,0 +1,94 @@
+"""Chat lines: the commands of the StatRoll script and the Unknown Armies bot."""
+
+import re
+from typing import NamedTuple
+
+from rolls.dice.limits import MAX_TAG_LENGTH
+from rolls.dice.refusal import Refusal
+from rolls.dice.registry import registry
+from rolls.dice.rollers.plain.arguments import has_die, starts_with_die
+from rolls.dice.rollers.stat import match_stat
+from rolls.dice.sheet import Sheet
+from rolls.dice.text import tidy
+
+_BANG = re.compile(r" *! *")
+_ROLL = re.compile(r"roll(?![^ *.#\"{@0-9])", re.IGNORECASE)
+_GM = re.compile(r"gm *", re.IGNORECASE)
+_AFTER_IT = re.compile(
+    r" *(?:\.?$|[+-] *[0-9{]|[0-9#@]|(?:unnatural|to|for|test|check|secret|gm)\b)", re.IGNORECASE
+)
+_HIDDEN = re.compile(r"(gm|secret) *", re.IGNORECASE)
+_GLUED = re.compile(r"([A-Za-z]{2,})([0-9]+)\.? *")
+_NAME_AND_MODIFIER = re.compile(r"([^\W0-9][\w ]*+)([+-] *[0-9]+)\.? *")
+
+
+class Command(NamedTuple):
+    """`start` is where the roller's arguments begin, in the tidied line."""
+
+    roller: str
+    start: int
+    to_gm: bool = False
+
+
+def is_chat_line(line: str, sheet: Sheet) -> bool:
+    """Whether a line that starts with `!` is a meant roll rather than prose."""
+    try:
+        return read_command(tidy(line[: 2 * MAX_TAG_LENGTH]), sheet) is not None
+    except Refusal:
+        return True
+
+
+def read_command(line: str, sheet: Sheet) -> Command | None:
+    if not (bang := _BANG.match(line)):
+        return None
+    start = bang.end()
+    stat_end = _stat_end(line, start, sheet)
+    if (roll := _ROLL.match(line, start)) and (stat_end or 0) <= roll.end():
+        return Command("roll", roll.end())
+    if starts_with_die(line[start:]):
+        return Command("dice", start)
+    if stat_end:
+        return Command("stat", start)
+    if (gm := _GM.match(line, start)) and _stat_end(line, gm.end(), sheet):
+        return Command("stat", gm.end(), to_gm=True)
+    _refuse_near_miss(line[start:], sheet)
+    return None
+
+
+def _stat_end(line: str, start: int, sheet: Sheet) -> int | None:
+    """Where the stat at `start` ends, unless it is only the first word of a sentence."""
+    opened = line[start : start + 1] in ('"', "{")
+    if not (found := match_stat(line, sheet, start + opened)):
+        return None
+    end = found[1]
+    if opened:
+        return end + 1 if line[end : end + 1] in ('"', "}") else None
+    if re.match(r"-[^\W0-9]", line[end:]):
+        return None
+    is_pronoun = line[start:end].lower() == "it" and line[start - 2 : start].lower() != "gm"
+    return None if is_pronoun and not _AFTER_IT.match(line, end) else end
+
+
+def _refuse_near_miss(text: str, sheet: Sheet) -> None:
+    """A line that is no command, but was surely meant as a roll."""
+    if example := _right_form(text, sheet):
+        raise Refusal(
+            "This looks like a roll, but is not a command.", example=example, lookalike=True
+        )
+
+
+def _right_form(text: str, sheet: Sheet) -> str | None:
+    hidden = _HIDDEN.match(text)
+    prefix, rest = (f"{hidden[1].lower()} ", text[hidden.end() :]) if hidden else ("", text)
+    word, _, arguments = rest.strip().partition(" ")
+    if hidden and (word.lower() == "roll" or starts_with_die(rest)):
+        return f"!roll {prefix}{arguments if word.lower() == 'roll' else rest}".strip()
+    if word.lower() == "r" and has_die(arguments):
+        return f"!roll {prefix}{arguments}"
+    if word.lower() in registry().tag_names and re.search("[0-9]", arguments):
+        return f"[{word.lower()}]{prefix}{arguments}[/{word.lower()}]"
+    if (glued := _GLUED.fullmatch(rest)) and match_stat(glued[1], sheet):
+        return f"[stat]{prefix}{glued[1]} +{glued[2]}[/stat]"
+    if (slip := _NAME_AND_MODIFIER.fullmatch(rest)) and (near := sheet.nearest(slip[1])):
+        return f"[stat]{prefix}{near.name} {slip[2]}[/stat]"
+    return None

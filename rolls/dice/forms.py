@@ -1,0 +1,57 @@
+"""Unwraps the three forms of a roll tag: long, short and chat line."""
+
+import re
+from typing import NamedTuple
+
+from rolls.dice.chat import read_command
+from rolls.dice.limits import MAX_TAG_LENGTH
+from rolls.dice.refusal import Refusal
+from rolls.dice.registry import registry
+from rolls.dice.sheet import Sheet
+from rolls.dice.text import as_typed, check_text, quoted, tidy
+
+_LONG = re.compile(
+    r""" \ *\[\ *(?P<name>\w+)\ *
+    (?:=\ *(?P<reason>"[^"]*"(?=\ *\])|(?:[^\[\]]|\[[^\[\]]*\])*+)\ *)? \]
+    (?P<body>.*) \[\ */\ *(?P<closer>\w+)\ *\]\ * """,
+    re.VERBOSE,
+)
+_SHORT = re.compile(r" *\[ *(?P<name>\w++)(?! *=):?(?P<body>(?:[^\[\]]|\[[^\[\]]*\])*+)\] *")
+
+
+class Form(NamedTuple):
+    """A tag's name and, as typed, its body and any `=reason`."""
+
+    name: str
+    body: str
+    reason: str = ""
+    chat: bool = False
+    to_gm: bool = False
+
+
+def unwrap(raw: str, sheet: Sheet) -> Form:
+    if len(raw.replace("\r\n", "\n").strip()) > MAX_TAG_LENGTH:
+        raise Refusal(f"A roll tag can be up to {MAX_TAG_LENGTH} characters long.")
+    check_text(raw)
+    raw = raw.strip()
+    text = tidy(raw)
+    if command := read_command(text, sheet):
+        body = re.sub(r"(?<![.\uff0e])[.\uff0e]\Z", "", as_typed(raw, command.start))
+        return Form(command.roller, body, chat=True, to_gm=command.to_gm)
+    found = _LONG.fullmatch(text) or _SHORT.fullmatch(text)
+    if not found or not (roller := registry().latest(found["name"])):
+        raise Refusal(
+            f"{quoted(raw)} is not a roll tag.", example="[roll]2d6[/roll]", lookalike=True
+        )
+    name, body = roller.name, as_typed(raw, *found.span("body"))
+    if found.re is _SHORT:
+        if not body.strip():
+            raise Refusal(f"[{name}] has no closing [/{name}].", lookalike=True)
+        return Form(name, body)
+    if registry().latest(found["closer"]) is not roller:
+        raise Refusal(f"[{name}] has to close with [/{name}].", lookalike=True)
+    if found["reason"] is None:
+        return Form(name, body)
+    start, end = found.span("reason")
+    in_quotes = re.fullmatch(r'"[^"]*"', found["reason"]) is not None
+    return Form(name, body, as_typed(raw, start + in_quotes, end - in_quotes))

@@ -1,0 +1,96 @@
+"""The rollers installed: the built-in ones, and plug-ins from the `rpol.rollers` entry points."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import NamedTuple
+
+from rolls.dice.roller import Roller
+from rolls.dice.rollers import lug, plain, stat, ua
+
+ENTRY_POINT_GROUP = "rpol.rollers"
+BUILT_IN = (lug.ROLLER, stat.ROLLER, ua.ROLLER, plain.ROLLER)
+
+# Words that already mean something in a post.
+_RESERVED = frozenset({
+    "all", "ask", "b", "center", "code", "color", "gm", "hr", "i", "img", "language", "list",
+    "noparse", "note", "ooc", "private", "quote", "rolled", "s", "secret", "size", "spoiler", "sub",
+    "sup", "table", "td", "th", "tr", "u", "url",
+})  # fmt: skip
+_TAG_NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
+
+
+class Failure(NamedTuple):
+    """A plug-in that was left out: its entry point's name, and why."""
+
+    name: str
+    message: str
+
+
+class Registry:
+    def __init__(
+        self, rollers: Iterable[Roller] = BUILT_IN, plugins: Iterable[EntryPoint] = ()
+    ) -> None:
+        self.failures: list[Failure] = []
+        self._versions: dict[str, dict[int, Roller]] = {}
+        self._names: dict[str, str] = {}
+        self._owners: dict[str, str] = {}
+        self._add(list(rollers), owner="rpol")
+        for plugin in sorted(plugins, key=lambda plugin: (plugin.name, plugin.value)):
+            try:
+                owner = plugin.dist.name if plugin.dist else plugin.module
+                self._add(_rollers_in(plugin.load()), owner=f"the plug-in {owner}")
+            except (Exception, SystemExit) as error:
+                self.failures.append(Failure(plugin.name, f"{type(error).__name__}: {error}"))
+        self.tag_names = frozenset(self._names)
+
+    def _add(self, rollers: list[Roller], *, owner: str) -> None:
+        """Add all of them or, by raising, none."""
+        names = dict(self._names)
+        known = {(name, version) for name, held in self._versions.items() for version in held}
+        for roller in rollers:
+            if type(roller.version) is not int or roller.version < 1:
+                raise ValueError("a version is a whole number from 1")
+            for name in (roller.name, *roller.aliases):
+                if not _TAG_NAME.fullmatch(name) or name in _RESERVED:
+                    raise ValueError(f"{name!r} cannot be a tag's name")
+                holder = names.setdefault(name, roller.name)
+                if holder != roller.name or self._owners.get(holder, owner) != owner:
+                    raise ValueError(f"{name!r} belongs to {self._owners.get(holder, owner)}")
+            if (roller.name, roller.version) in known:
+                raise ValueError(f"{roller.name!r} already has a version {roller.version}")
+            known.add((roller.name, roller.version))
+        self._names = names
+        for roller in rollers:
+            self._owners[roller.name] = owner
+            self._versions.setdefault(roller.name, {})[roller.version] = roller
+
+    def latest(self, name: str) -> Roller | None:
+        """The newest version of the roller that has this name or alias."""
+        versions = self._versions.get(self._names.get(name.lower(), ""))
+        return versions[max(versions)] if versions else None
+
+    def get(self, name: str, version: int) -> Roller | None:
+        return self._versions.get(name, {}).get(version)
+
+    def versions(self, name: str) -> list[Roller]:
+        """Every version of a roller, oldest first."""
+        return [roller for _, roller in sorted(self._versions.get(name, {}).items())]
+
+    def current(self) -> list[Roller]:
+        return [versions[max(versions)] for versions in self._versions.values()]
+
+
+def _rollers_in(loaded: object) -> list[Roller]:
+    """An entry point names a Roller, a sequence of them, or a module that has a ROLLER."""
+    loaded = getattr(loaded, "ROLLER", loaded)
+    rollers = list(loaded) if isinstance(loaded, list | tuple) else [loaded]
+    if not rollers or not all(isinstance(roller, Roller) for roller in rollers):
+        raise TypeError("the entry point does not name a Roller")
+    return rollers
+
+
+@cache
+def registry() -> Registry:
+    return Registry(BUILT_IN, entry_points(group=ENTRY_POINT_GROUP))

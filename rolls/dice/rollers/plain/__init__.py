@@ -1,0 +1,157 @@
+"""Plain dice, in the notation that most sites share."""
+
+from rolls.dice.description import Description, Die, Roll
+from rolls.dice.limits import MAX_EXTRA_DICE
+from rolls.dice.roller import Example, Field, Inputs, Outcome, Result, Roller
+from rolls.dice.rollers.plain.arguments import parse, reach, split
+from rolls.dice.rollers.plain.expression import OPERATIONS, Expression, read_expression
+from rolls.dice.rollers.plain.pool import Fallen, Pool, Throw, pool_total
+from rolls.dice.sources import Dice, FixedDice
+from rolls.dice.text import shown
+
+_FUDGE_FACES = {1: "−", 2: "0", 3: "+"}
+
+
+def roll(inputs: Inputs, dice: Dice) -> Result:
+    throw = Throw(dice)
+    total = read_expression(inputs["expression"]).fold(
+        lambda leaf: throw.total(leaf) if isinstance(leaf, Pool) else leaf,
+        lambda sign, left, right: OPERATIONS[sign](left, right),
+    )
+    return {"total": total, "outcome": outcome(inputs, total)}
+
+
+def outcome(inputs: Inputs, total: int) -> str | None:
+    if (target := inputs["target"]) is None:
+        return None
+    return "success" if (total <= target if inputs["under"] else total >= target) else "failure"
+
+
+def describe(rolled: Roll) -> Description:
+    inputs, total = rolled.inputs, shown(rolled.result["total"])
+    expression = read_expression(inputs["expression"])
+    throw = Throw(FixedDice([die.face for die in rolled.dice]))
+    parts: list[Die | str] = []
+    steps, sums, flags = [], [], set()
+    for piece in expression.written:
+        if isinstance(piece, str):
+            parts.append(piece)
+            sums.append(piece)
+            continue
+        sums.append(shown(throw.total(piece)))
+        dice = _dice(piece, throw.fallen[-1], flags)
+        parts += ["(", *dice, ")"] if len(dice) > 1 and _needs_brackets(expression) else dice
+        steps.append(_step(piece, throw.fallen[-1], dice))
+    if len(sums) > 1:
+        rounding = " Division rounds down." if "/" in inputs["expression"] else ""
+        steps.append(f"{' '.join(sums).replace('( ', '(').replace(' )', ')')} = {total}.{rounding}")
+    notes = []
+    if throw.capped:
+        flags.add("capped")
+        notes.append(f"after {MAX_EXTRA_DICE} extra dice, faces stood as they fell")
+    if inputs["target"] is not None:
+        side = "at or under" if inputs["under"] else "at or above"
+        verb = "is" if rolled.result["outcome"] == "success" else "is not"
+        steps.append(f"{total} {verb} {side} the target of {shown(inputs['target'])}.")
+    title, against = inputs["expression"], _against(inputs)
+    return Description(parts, total, against, title, notes=notes, flags=sorted(flags), steps=steps)
+
+
+def _needs_brackets(expression: Expression) -> bool:
+    """Whether a pool's dice, written side by side, could be misread as separate terms."""
+    return any(
+        isinstance(piece, str) and (piece[-1] in "−×" or piece[0] in "×÷")
+        for piece in expression.written
+    )
+
+
+def _dice(pool: Pool, fallen: list[Fallen], flags: set[str]) -> list[Die]:
+    dice = []
+    for die in fallen:
+        counts = die.kept and (not pool.compare or pool.score(die.value) > 0)
+        for face, stood in die.faces:
+            label = _FUDGE_FACES[face] if pool.fudge else ""
+            if not stood:
+                flags.add("rerolled")
+            elif pool.explode and face == pool.sides:
+                flags.add("exploded")
+                label = f"{label or face}!"
+            dice.append(Die(pool.sides, face, label, "", not (stood and counts)))
+    return dice
+
+
+def _step(pool: Pool, fallen: list[Fallen], dice: list[Die]) -> str:
+    text = f"{pool.text} shows {' '.join([die.text for die in dice])}."
+    if pool.reroll is not None:
+        text += f" Each {pool.reroll} is rolled again{', once' if pool.once else ''}."
+    if pool.explode:
+        text += f" The top face adds {'another die' if pool.explode == '!' else 'to its own die'}."
+    if pool.select:
+        end = "highest" if pool.keeps_highest else "lowest"
+        text += f" Keep the {end} {pool.kept(len(fallen))}."
+    if pool.compare:
+        text += f" Count each {pool.threshold} or {'more' if pool.compare == '>=' else 'less'}."
+    return f"{text} That makes {shown(pool_total(pool, fallen))}."
+
+
+def _against(inputs: Inputs) -> str:
+    if inputs["target"] is None:
+        return ""
+    return f"vs {shown(inputs['target'])}{' or under' if inputs['under'] else ''}"
+
+
+HELP = """\
+EXPRESSION [vs TARGET]. Dice such as 2d6, d20, d% and 4dF, with + - * / and brackets. Division \
+rounds down. {Name} is a number from the sheet. Commas separate rolls, and 6x repeats one. A bare \
+vs means at or above; write vs <=45 to roll under.
+
+After the dice, in this order: r1 rerolls each 1, and ro1 does so once. ! adds a die on the top \
+face, and !! adds it to the same die. kh3 and kl1 keep the highest or lowest, and dh1 and dl1 \
+drop them. >=8 and <=3 count the dice that qualify."""
+
+ROLLER = Roller(
+    name="roll",
+    version=1,
+    title="Plain dice",
+    aliases=("dice",),
+    help=HELP,
+    parse=parse,
+    roll=roll,
+    describe=describe,
+    summarise=lambda inputs: f"{inputs['expression']} {_against(inputs)}".strip(),
+    count_dice=lambda inputs: read_expression(inputs["expression"]).dice_count,
+    split=split,
+    reach=reach,
+    reads_braces=True,
+    outcomes={
+        "success": Outcome("Success", success=True),
+        "failure": Outcome("Failure", success=False),
+    },
+    flags={
+        "rerolled": "A die was rerolled",
+        "exploded": "A die exploded",
+        "capped": f"More than {MAX_EXTRA_DICE} extra dice",
+    },
+    fields=(
+        Field("expression", "Dice", required=True, hint="2d6+3, or 4d6kh3"),
+        Field("target", "Target", "text", " vs {}", hint="15, or <=45 to roll under"),
+    ),
+    examples=(
+        Example("2d6+3", [2, 5], {"total": 10, "outcome": None}),
+        Example(
+            "4d6kh3", [1, 6, 3, 5], {"total": 14, "outcome": None}, note="Keep the highest three."
+        ),
+        Example(
+            "1d20 + {Str} vs 15",
+            [12],
+            {"total": 15, "outcome": "success"},
+            {"Str": 3},
+            note="A number from the sheet, and a target.",
+        ),
+        Example("d% vs <=45", [46], {"total": 46, "outcome": "failure"}, note="Roll under."),
+        Example("2d6!", [6, 2, 3], {"total": 11, "outcome": None}, note="A 6 adds another die."),
+        Example(
+            "5d10>=8", [8, 7, 10, 1, 9], {"total": 3, "outcome": None}, note="Count each 8 or more."
+        ),
+    ),
+)

@@ -1,0 +1,48 @@
+"""Reads a sheet that was typed, pasted or uploaded."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rolls.dice.refusal import Refusal
+from rolls.dice.sheet_files import sheet_text
+from rolls.dice.sheet_lines import Entries, read_line
+from rolls.dice.sheet_tables import naming_line, read_rows, read_table
+from rolls.dice.sheet_values import SheetValues
+from rolls.dice.text import check_text
+
+
+class SheetReading(NamedTuple):
+    values: dict[str, int]
+    notes: str
+
+
+def read_sheet(source: str | bytes) -> SheetReading:
+    """The named numbers, and the other lines as notes. A refusal names the line at fault."""
+    text = re.sub(
+        r"\r{1,2}\n|[\r\x85\u2028\u2029]", "\n", sheet_text(source).removeprefix("\ufeff")
+    )
+    try:
+        check_text(text)
+    except Refusal as refusal:
+        with naming_line(text.count("\n", 0, refusal.span[0] if refusal.span else 0) + 1):
+            raise
+    rows = read_rows(text)
+    sheet, notes = SheetValues(), []
+    for line, entries, note in read_table(rows) if rows else _read_lines(text):
+        if entries:
+            with naming_line(line):
+                for name, value in entries:
+                    sheet.add(name, value)
+        if note or not entries:
+            notes.append(note)
+    return SheetReading(sheet.values, re.sub(r"\n{3,}", "\n\n", "\n".join(notes)).strip())
+
+
+def _read_lines(text: str) -> Iterator[tuple[int, Entries, str]]:
+    for number, line in enumerate(text.split("\n"), start=1):
+        entries: Entries = []
+        if re.search(r"\d", line):
+            with naming_line(number):
+                entries = read_line(line)
+        yield number, entries, "" if entries else line.strip()

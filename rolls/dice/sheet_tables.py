@@ -1,0 +1,181 @@
+"""Reads a sheet that a spreadsheet saved, with names down the side or along the top."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from rolls.dice.names import STATS
+from rolls.dice.refusal import Refusal
+from rolls.dice.sheet_lines import Entries, read_line, unclear
+from rolls.dice.text import fold_name, quoted, tidy, whole_number
+
+_NUMBER = re.compile(r"'?([+-]?[0-9]+)(?:[.,]0{1,2})? *%?")
+_LIKE_A_NUMBER = re.compile(r"[^\w]*\d[\d\W]*(?:[eE][+-]?\d+)?|#[A-Z/0]+[!?]|#N/A")
+_VALUE_HEADINGS = frozenset({"value", "score", "total", "level", "rating", "number"})
+_NAME_HEADINGS = frozenset({"name", "stat", "skill", "attribute", "characteristic", "trait", "key"})
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.filled)
+
+
+def read_rows(text: str) -> list[Row] | None:
+    """The rows that hold something, or None if the text is not a table."""
+    text = re.sub(r"\A\"?sep=.\"?(?=\n)", "", text)
+    tables = [_rows(text, delimiter) for delimiter in "\t;,|"]
+    best = max(tables, key=_rows_with_a_number)
+    return best if _rows_with_a_number(best) else None
+
+
+def _rows(text: str, delimiter: str) -> list[Row]:
+    if delimiter not in text:
+        return []
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            row = Row(line, [cell.strip() for cell in cells])
+            if any(cell.strip("-: ") for cell in row.cells):
+                rows.append(row)
+            line = reader.line_num + 1
+    except csv.Error:
+        return []
+    return rows
+
+
+def _rows_with_a_number(rows: list[Row]) -> int:
+    """How many rows have a cell that is just a number, and none that is a typed entry."""
+    return sum(
+        len(row.filled) > 1
+        and any(map(_is_number, row.cells))
+        and not re.search(r"[:= ][+-]?[0-9]+$", row.filled[0])
+        for row in rows
+    )
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(tidy(cell)))
+
+
+def _number(name: str, cell: str) -> int:
+    if not (found := _NUMBER.fullmatch(tidy(cell))):
+        raise Refusal(f"{quoted(name)} has {quoted(cell)}, which is not a whole number.")
+    return whole_number(found[1])
+
+
+def _is_numeric(cell: str) -> bool:
+    return len(cell) < 100 and bool(_LIKE_A_NUMBER.fullmatch(cell))
+
+
+def read_table(rows: list[Row]) -> Iterator[tuple[int, Entries, str]]:
+    """Each row's line, numbers and note."""
+    heading: Row | None = None
+    for row, following in zip(rows, [*rows[1:], None], strict=True):
+        if following and _is_heading(row, following):
+            heading = row
+            continue
+        with naming_line(row.line):
+            if heading and _is_under(heading, row):
+                entries, note = _across(heading, row)
+            else:
+                entries, note = _along(row, heading)
+        yield row.line, entries, note
+
+
+def _is_heading(row: Row, following: Row) -> bool:
+    if len(row.filled) < 2 or any(map(_is_numeric, row.cells)):
+        return False
+    return _value_column(row) is not None or _is_under(row, following)
+
+
+def _value_column(heading: Row) -> int | None:
+    """The column of values, in a table whose names run down the side."""
+    folded = [fold_name(cell) for cell in heading.cells]
+    columns = [place for place, cell in enumerate(folded) if cell in _VALUE_HEADINGS]
+    if len(columns) != 1 or any(map(STATS.get, heading.filled)):
+        return None
+    return columns[0] if any(cell in _NAME_HEADINGS for cell in folded) else None
+
+
+def _is_under(heading: Row, row: Row) -> bool:
+    """Whether the row holds the values of names that run along the top."""
+    if _value_column(heading) is not None or not any(map(_is_numeric, row.cells)):
+        return False
+    numeric = [_is_numeric(cell) for cell in row.filled]
+    in_pairs = numeric == [False, True] * (len(numeric) // 2)
+    above = [
+        name for name, cell in zip(heading.cells, row.cells, strict=False) if _is_numeric(cell)
+    ]
+    if any(map(STATS.get, above)):
+        return len(heading.filled) > 2 or not in_pairs or not STATS.get(row.filled[0])
+    return not in_pairs and (sum(numeric) > 1 or numeric[0])
+
+
+def _across(heading: Row, row: Row) -> tuple[Entries, str]:
+    entries, notes = [], []
+    for name, cell in zip_longest(heading.cells, row.cells, fillvalue=""):
+        if _is_numeric(cell):
+            if not name:
+                raise Refusal(f"{quoted(cell)} has no name above it.")
+            entries.append((name.rstrip(": "), _number(name, cell)))
+        elif cell:
+            notes.append(f"{name}: {cell}" if name else cell)
+    return entries, "\n".join(notes)
+
+
+def _along(row: Row, heading: Row | None) -> tuple[Entries, str]:
+    """Each number with the name on its left. Other cells are notes."""
+    cells = row.filled
+    if heading and (column := _value_column(heading)) is not None and len(cells) > 2:
+        cells = [
+            cell
+            for place, cell in enumerate(row.cells)
+            if cell and (place == column or place >= len(heading.cells) or not _is_numeric(cell))
+        ]
+        if cells[0:1] and _is_numeric(cells[0]) and not column:
+            cells[:2] = reversed(cells[:2])
+    if not any(map(_is_numeric, cells)):
+        return _wordy(row)
+    entries: Entries = []
+    words: list[str] = []
+    for before, cell in pairwise(["", *cells]):
+        if not _is_numeric(cell):
+            words.append(cell)
+        elif not before or _is_numeric(before):
+            raise unclear(row.text)
+        else:
+            entries.append((words.pop().rstrip(":= "), _number(before, cell)))
+    return entries, f"{entries[0][0]}: {', '.join(words)}" if words else ""
+
+
+def _wordy(row: Row) -> tuple[Entries, str]:
+    """A row with no cell that is a number: a typed line among the rows, a title or a note."""
+    first, *others = row.filled
+    if others and re.match(r"[+-]?[0-9]", others[0]):
+        entries = read_line(f"{first}: {' '.join(others)}")
+    elif len(row.cells) > 1 and not others and not re.search("[:=]", first):
+        entries = []
+    else:
+        entries = read_line(row.text) if re.search(r"[0-9]%?$", first) else []
+    return entries, "" if entries else row.text
+
+
+@contextmanager
+def naming_line(line: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"Line {line}: {refusal.message}", example=refusal.example) from None

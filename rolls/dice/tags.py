@@ -1,0 +1,172 @@
+"""Reads one roll tag into the rolls that it asks for."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from rolls.dice.cast import read_cast
+from rolls.dice.forms import Form, unwrap
+from rolls.dice.limits import MAX_POST_DICE, MAX_POST_ROLLS, MAX_TAG_DICE
+from rolls.dice.reasons import check_keywords, read_words, without_names
+from rolls.dice.refusal import Refusal
+from rolls.dice.registry import registry
+from rolls.dice.roller import Inputs, Roller
+from rolls.dice.rollers.plain.arguments import has_die, starts_with_die
+from rolls.dice.running import run_roller, storable
+from rolls.dice.sheet import Sheet
+from rolls.dice.table import Actor, PlannedRoll, Table, Visibility
+from rolls.dice.text import as_typed, quoted, tidy
+
+logger = logging.getLogger(__name__)
+
+_HIDDEN = re.compile(r" *(secret|gm)(?:[,:]|(?![^ @*({\"#]))", re.IGNORECASE)
+_WORD = re.compile(r" *(\w+)(?![^ *({\"#@])")
+
+
+class _Head(NamedTuple):
+    """What comes before the arguments. `start` is where they begin, in the tidied body."""
+
+    roller: Roller | None
+    visibility: Visibility
+    actors: list[Actor]
+    start: int
+
+
+def read_tag(raw: str, table: Table) -> list[PlannedRoll]:
+    """The rolls of a whole tag as typed, in the order in which they are rolled."""
+    form = unwrap(raw, table.poster.sheet)
+    head = _read_head(form, table)
+    planned: list[PlannedRoll] = []
+    for actor in head.actors:
+        try:
+            planned += _plan(raw, form, head, actor, table)
+        except Refusal as refusal:
+            if actor is table.poster:
+                raise
+            raise Refusal(f"For {actor.name}: {refusal.message}", example=refusal.example) from None
+        if len(planned) > MAX_POST_ROLLS:
+            raise Refusal(f"A post can hold up to {MAX_POST_ROLLS} rolls.")
+        if sum(roll.dice_count for roll in planned) > MAX_POST_DICE:
+            raise Refusal(f"A post can roll up to {MAX_POST_DICE:,} dice.")
+    return planned
+
+
+def _read_head(form: Form, table: Table) -> _Head:
+    text = tidy(form.body)
+    roller = None if form.name == "roll" else registry().latest(form.name)
+    roller, start = _leading_roller(roller, text, 0)
+    visibility: Visibility = "gm" if form.to_gm else "open"
+    if not form.to_gm and (hidden := _HIDDEN.match(text, start)):
+        is_stat_line = form.chat and form.name == "stat"
+        if not is_stat_line and not _starts_a_name(text, hidden, table.poster.sheet):
+            visibility, start = "gm" if hidden[1].lower() == "gm" else "secret", hidden.end()
+    roller, start = _leading_roller(roller, text, start)
+    actors, start = read_cast(text, start, table)
+    roller, start = _leading_roller(roller, text, start)
+    return _Head(roller, visibility, actors, start)
+
+
+def _leading_roller(chosen: Roller | None, text: str, start: int) -> tuple[Roller | None, int]:
+    if not chosen and (word := _WORD.match(text, start)) and (named := registry().latest(word[1])):
+        return named, word.end()
+    return chosen, start
+
+
+def _starts_a_name(text: str, keyword: re.Match[str], sheet: Sheet) -> bool:
+    """`Secret Agent` is a name if the sheet has it, and a lone `Secret` if no roll follows."""
+    if not (found := sheet.match(text, keyword.start(1))):
+        return False
+    return found[1] > keyword.end(1) or bool(re.match(r" *(?:$|[+#-])", text[found[1] :]))
+
+
+def _choose_roller(form: Form, arguments: str, sheet: Sheet, table: Table) -> Roller:
+    if has_die(without_names(arguments, sheet)):
+        name = "roll"
+    elif form.reason and starts_with_die(tidy(form.reason)):
+        raise Refusal(
+            "The dice go between the tags, and the reason after the = sign.",
+            example="[roll=Damage]2d6[/roll]",
+        )
+    elif not (name := table.system or ("ua" if form.chat else "")):
+        raise Refusal(
+            "This roll has no dice in it, and the game has no system to read it with.",
+            example="[roll]2d6+3[/roll] or [lug]3+2[/lug]",
+        )
+    if not (roller := registry().latest(name)):
+        raise Refusal(f"The game's system, {quoted(name)}, is not installed on this site.")
+    return roller
+
+
+def _plan(raw: str, form: Form, head: _Head, actor: Actor, table: Table) -> list[PlannedRoll]:
+    sheet, typed = actor.sheet, as_typed(form.body, head.start)
+    text, reasons = tidy(typed), [form.reason]
+    if (mark := without_names(text, sheet).find("#")) >= 0:
+        reasons.append(as_typed(typed, mark + 1))
+        text, typed = text[:mark], as_typed(typed, 0, mark)
+    roller = head.roller or _choose_roller(form, text, sheet, table)
+    if roller.name in table.disabled:
+        raise Refusal(f"[{roller.name}] cannot be rolled here. {table.disabled[roller.name]}")
+    with _speaking_for(roller):
+        if roller.reach and (form.chat or roller.words_are_reason):
+            end = roller.reach(text, sheet)
+            check_keywords(text[:end], sheet)
+            reasons.append(read_words(as_typed(typed, end), sheet))
+            text = text[:end]
+        check_keywords(text, sheet)
+        reason = _one_reason(reasons)
+        pieces = roller.split(text.strip(), sheet) if roller.split else [text.strip()]
+        if len(pieces) > MAX_POST_ROLLS:
+            raise Refusal(f"A post can hold up to {MAX_POST_ROLLS} rolls.")
+        return [
+            PlannedRoll(actor, raw, head.visibility, reason, roller, *_parse(roller, piece, sheet))
+            for piece in pieces
+        ]
+
+
+def _one_reason(reasons: list[str]) -> str | None:
+    given = [" ".join(text.strip().splitlines()) for text in reasons if tidy(text).strip()]
+    if len(given) > 1:
+        raise Refusal(f"A roll has one reason, not both {quoted(given[0])} and {quoted(given[1])}.")
+    return given[0] if given else None
+
+
+def _parse(
+    roller: Roller, arguments: str, sheet: Sheet
+) -> tuple[dict[str, Any], list[dict[str, Any]], int]:
+    """The inputs, the sheet's numbers that went into them, and the number of dice."""
+    sheet = sheet.watched()
+    inputs = storable(
+        roller.parse(arguments if roller.reads_braces else sheet.fill(arguments), sheet)
+    )
+    if (count := _count_dice(roller, inputs)) > MAX_TAG_DICE:
+        raise Refusal(f"A tag rolls up to {MAX_TAG_DICE:,} dice.")
+    return inputs, [{"name": entry.written, "value": entry.value} for entry in sheet.read], count
+
+
+class _MiddlingDice:
+    """Faces that are unlikely to earn a reroll or an explosion."""
+
+    def roll(self, sides: int) -> int:
+        return (sides + 1) // 2
+
+
+def _count_dice(roller: Roller, inputs: Inputs) -> int:
+    if roller.count_dice:
+        return roller.count_dice(inputs)
+    return len(run_roller(roller, inputs, _MiddlingDice()).dice)
+
+
+@contextmanager
+def _speaking_for(roller: Roller) -> Iterator[None]:
+    """Give each of a roller's refusals a right form, and turn its faults into refusals."""
+    try:
+        yield
+    except Refusal as refusal:
+        if not refusal.example and roller.examples:
+            refusal.example = f"[{roller.name}]{roller.examples[0].arguments}[/{roller.name}]"
+        raise
+    except Exception as error:
+        logger.warning("Roller %s failed on a tag with %s", roller.name, type(error).__name__)
+        raise Refusal(f"The {roller.name} roller failed to read this. Tell the admin.") from error

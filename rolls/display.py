@@ -1,0 +1,83 @@
+"""A roll as it sits in a sentence. Built without templates, because a page draws dozens."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from django.utils.safestring import SafeString
+
+from rolls.dice import Description, Die, describe_roll
+from rolls.dice.description import plain_reason, without_direction
+
+_SHAPES = {4: "d4", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: "d20", 100: "d100", 3: "d3"}
+_DOT = '<span class="roll-dot" aria-hidden="true">\xa0·</span> '
+
+
+def roll_html(
+    record: Mapping[str, Any], *, url: str | None = None, show_character: bool = False
+) -> SafeString:
+    """The inline result of a roll's body in the ledger. `url` is the roll's own page."""
+    return description_html(describe_roll(record), url=url, show_character=show_character)
+
+
+def description_html(
+    told: Description, *, url: str | None = None, show_character: bool = False
+) -> SafeString:
+    words = []
+    if show_character and told.character and not told.title.startswith(f"{told.character}’s "):
+        words.append(_span("character", f"{told.character}:", "bdi"))
+    if told.reason:
+        words.append(_span("reason", plain_reason(told.reason), "bdi"))
+    if told.title:
+        words.append(_span("title", told.title, "bdi"))
+    words += [_span("sum", part) if isinstance(part, str) else _die(part) for part in told.parts]
+    if told.total:
+        words.append(
+            f'<span class="roll-sum">= <b class="roll-total">{_text(told.total)}</b></span>'
+        )
+    if told.against:
+        words.append(_span("sum", told.against))
+    html = " ".join(words)
+    if told.verdict:
+        html += _DOT + _span("verdict", told.verdict)
+    for note in told.notes:
+        html += _DOT + _span("note", note)
+    if url:
+        html += (
+            f'<a class="roll-verify" href="{escape(url)}" aria-label="Verify this roll"'
+            ' title="Verify this roll"></a>'
+        )
+    return SafeString(f'<span class="roll roll-{told.tone}">{html}</span>')
+
+
+def _text(text: str) -> str:
+    return escape(without_direction(text))
+
+
+@lru_cache(maxsize=4096)
+def _span(kind: str, text: str, element: str = "span") -> str:
+    return f'<{element} class="roll-{kind}">{_text(text)}</{element}>'
+
+
+@lru_cache(maxsize=2048)
+def _die(die: Die) -> str:
+    """A picture to a screen reader, and `[5]` or `(1)` when copied."""
+    label = die.label or str(die.face)
+    classes = ["die", f"die-{_SHAPES.get(die.sides, 'other')}"]
+    if die.sides == 6 and label.rstrip("!") == str(die.face):
+        classes.append(f"die-pips die-pips-{die.face}")
+    if label.endswith("!"):
+        classes.append("die-exploded")
+    if die.role:
+        classes.append("die-special")
+    if die.dropped:
+        classes.append("die-dropped")
+    name = f"{die.role or f'd{die.sides}'}: {label.replace('!', ', exploded')}"
+    name = _text(f"{name}, not counted" if die.dropped else name)
+    before, _, after = die.text.partition(label)
+    marks = [f'<span class="die-mark">{mark}</span>' if mark else "" for mark in (before, after)]
+    return (
+        f'<span class="{" ".join(classes)}" role="img" aria-label="{name}" title="{name}">'
+        f"{marks[0]}{_text(label)}{marks[1]}</span>"
+    )
