@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _REST = r"""[^\s\x00-\x1f\x7f<>"“”\\]"""
 # A browser reads "//host" and "/\host" as another site, so neither counts as a path on this one.
 _LINK = re.compile(rf"(?:https?://(?!/){_REST}|mailto:{_REST}|/(?!/)){_REST}*", re.I | re.A)
-_BARE_LINK = re.compile(rf"(?<![\w.@/])(?:(?ai:https?)://|www\.)\w{_REST}*")
+_BARE_LINK = re.compile(rf"(?<![\w.@/])(?:(?ai:https?)://|www\.)\w(?:(?![\[\]]){_REST})*+")
 
 
 def link_address(typed: str) -> str | None:
@@ -34,6 +34,6 @@ def split_at_links(text: str) -> Iterator[tuple[str, str | None]]:
 
 def _without_sentence_end(link: str) -> str:
     """Leaves off the sentence's punctuation, but keeps the bracket in `/wiki/Dune_(novel)`."""
-    bare = link.rstrip(".,;:!?'’…)]")
+    bare = link.rstrip(".,;:!?'’…)")
     unclosed = bare.count("(") > bare.count(")")
     return f"{bare})" if unclosed and link[len(bare) :].startswith(")") else bare

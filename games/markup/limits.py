@@ -1,0 +1,5 @@
+"""How much one post may hold. Its limits on rolls and dice are in `rolls.dice.limits`."""
+
+MAX_CHARACTERS = 100_000
+MAX_NESTING = 20
+MAX_CITATIONS = 100

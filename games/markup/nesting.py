@@ -1,0 +1,242 @@
+"""The tags and lines that are open as a post is read, and the rules for closing them.
+
+A private line is sealed: nothing inside it opens or closes formatting outside it, so what other
+readers see can never depend on what it says.
+"""
+
+from dataclasses import dataclass, field
+
+from games.markup.addresses import link_address, picture_address
+from games.markup.formatting import Tag, formatting_tag
+from games.markup.letters import Letters, Span
+from games.markup.limits import MAX_NESTING
+from games.markup.recipients import LANGUAGE_EXAMPLE, PRIVATE_EXAMPLE
+from games.markup.tree import BLOCKS, Audience, Element, Line, Node
+from rolls.dice import Refusal
+
+# What each part of a list or a table must be inside. These parts need no closing tag.
+_HOLDERS = {"item": ("list",), "tr": ("table",), "td": ("tr", "table"), "th": ("tr", "table")}
+
+
+@dataclass
+class _Open:
+    tag: Tag
+    children: list[Node] = field(default_factory=list)
+
+
+@dataclass
+class _Scope:
+    """The post itself or one line. `closing` is "]", or the name in a line's closing tag."""
+
+    line: Line | None = None
+    closing: str = ""
+    opening: Span = (0, 0)
+    children: list[Node] = field(default_factory=list)
+    tags: list[_Open] = field(default_factory=list)
+    open_brackets: int = 0
+    after_line: bool = False
+    left_open_in_lines: set[str] = field(default_factory=set)
+    closed_early: list[str] = field(default_factory=list)
+
+
+class Nesting:
+    def __init__(self, letters: Letters) -> None:
+        self.last_quoted_roll = -1
+        self._last_line = -1
+        self._letters = letters
+        self._scopes = [_Scope()]
+
+    @property
+    def audience(self) -> Audience:
+        return tuple(scope.line.recipients for scope in self._scopes if scope.line)
+
+    @property
+    def open_tags(self) -> list[str]:
+        return [each.tag.name for scope in self._scopes for each in scope.tags]
+
+    @property
+    def minds_brackets(self) -> bool:
+        """Whether a "]" here could end a line, or be the sign of one that ended early."""
+        return self._scopes[-1].closing == "]" or self._scopes[-1].after_line
+
+    def add(self, *nodes: Node) -> None:
+        scope = self._scopes[-1]
+        (scope.tags[-1] if scope.tags else scope).children.extend(nodes)
+
+    def finish(self) -> list[Node]:
+        if self._scopes[-1].line:
+            raise self._unclosed_line()
+        self._abandon_tags(0)
+        return self._scopes[0].children
+
+    def open_line(self, line: Line, closing: str, opening: Span) -> None:
+        self._make_room(opening)
+        self._last_line = opening[0]
+        self._scopes.append(_Scope(line, closing, opening))
+
+    def close_line(self, closing: str, where: Span) -> None:
+        scope = self._scopes[-1]
+        if not scope.line:
+            message = (
+                f"This [/{closing}] closes nothing, so everyone could read the words before it."
+            )
+            example = f"[{closing}=Ann]text[/{closing}]"
+            raise self._letters.refusal(message, where, example, lookalike=True)
+        if scope.closing != closing:
+            raise self._unclosed_line()
+        left_open = scope.left_open_in_lines | {each.tag.name for each in scope.tags}
+        self._abandon_tags(0)
+        self._scopes.pop()
+        self._scopes[-1].left_open_in_lines |= left_open
+        self.add(scope.line._replace(children=tuple(scope.children)))
+        if closing == "]" or scope.after_line:
+            self.watch_for_stray_bracket()
+
+    def watch_for_stray_bracket(self) -> None:
+        scope = self._scopes[-1]
+        scope.after_line = True
+        if scope.closing != "]":
+            # An earlier "[", as in a sad face, must not excuse the real end of a line.
+            scope.open_brackets = 0
+
+    def open_bracket(self) -> None:
+        self._scopes[-1].open_brackets += 1
+
+    def bracket_ends_line(self, place: int) -> bool:
+        """Takes note of the "]" at `place`."""
+        scope = self._scopes[-1]
+        if scope.open_brackets:
+            scope.open_brackets -= 1
+        elif scope.closing == "]":
+            return True
+        elif scope.after_line:
+            raise self._letters.refusal(
+                "This ] comes after a private line, which a smiley or another ] may have closed "
+                "too early. Remove the extra bracket, or mark it as text.",
+                (place, place + 1),
+                "[noparse]:][/noparse]",
+            )
+        return False
+
+    def open_tag(self, tag: Tag) -> bool:
+        """False if the tag means nothing here, like a cell outside a table."""
+        tags = self._scopes[-1].tags
+        if holders := _HOLDERS.get(tag.name):
+            for depth in reversed(range(len(tags))):
+                name = tags[depth].tag.name
+                if name in holders:
+                    self._abandon_tags(depth + 1)
+                    break
+                if name in BLOCKS and name not in _HOLDERS:
+                    return False
+            else:
+                return False
+        self._make_room((tag.start, tag.end))
+        tags.append(_Open(tag))
+        return True
+
+    def close_tag(self, tag: Tag) -> bool:
+        """False if the tag closes nothing, and so is text."""
+        scope = self._scopes[-1]
+        if tag.name in scope.closed_early:
+            scope.closed_early.remove(tag.name)
+            return True
+        for depth in reversed(range(len(scope.tags))):
+            name = scope.tags[depth].tag.name
+            if name == tag.name:
+                self._close_down_to(depth, tag)
+                return True
+            if name == "quote" or (name in BLOCKS and tag.name not in BLOCKS):
+                break
+        own = any(each.tag.name == tag.name for each in scope.tags)
+        if not own and (tag.name in scope.left_open_in_lines or tag.name in self.open_tags):
+            raise self._letters.refusal(
+                "This formatting crosses the edge of a private line. Open and close it on the "
+                "same side.",
+                (tag.start, tag.end),
+                "[b]bold[/b] [Private to GM: [b]bold[/b]]",
+            )
+        return False
+
+    def _close_down_to(self, depth: int, closing: Tag) -> None:
+        scope = self._scopes[-1]
+        coming = self._closing_tags_at(closing.end) if len(scope.tags) > depth + 1 else []
+        while len(scope.tags) > depth + 1:
+            name = scope.tags[-1].tag.name
+            if name in coming:  # As in [b][i]words[/b][/i].
+                coming.remove(name)
+                scope.closed_early.append(name)
+                self._close(scope.tags.pop(), "")
+            else:
+                self._abandon_tags(len(scope.tags) - 1)
+        self._close(scope.tags.pop(), self._letters.typed(closing.start, closing.end))
+
+    def _closing_tags_at(self, place: int) -> list[str]:
+        names: list[str] = []
+        while len(names) < MAX_NESTING:
+            tag = formatting_tag(self._letters, place)
+            if not tag or not tag.closes:
+                break
+            names.append(tag.name)
+            place = tag.end
+        return names
+
+    def _close(self, opened: _Open, closing: str) -> None:
+        tag, children = opened.tag, opened.children
+        if tag.name == "img" or (tag.name == "url" and not tag.value):
+            self._close_address(opened, closing)
+        elif tag.name == "url" and not children:
+            self.add(Element("url", tag.value, (tag.value,)))
+        elif tag.element:
+            self.add(Element(tag.element, tag.value, tuple(children)))
+        else:
+            self.add(*children)
+
+    def _close_address(self, opened: _Open, closing: str) -> None:
+        tag, children = opened.tag, opened.children
+        if self._last_line > tag.start:
+            message = "A private line cannot be part of an address. Put the whole tag inside it."
+            example = f"[Private to GM: [{tag.name}]https://...[/{tag.name}]]"
+            raise self._letters.refusal(message, (tag.start, tag.end), example)
+        words = [child for child in children if isinstance(child, str)]
+        typed = "".join(words).strip() if len(words) == len(children) else ""
+        address = picture_address(typed) if tag.name == "img" else link_address(typed)
+        if address:
+            self.add(Element(tag.name, address, () if tag.name == "img" else (typed,)))
+        else:
+            self.add(self._letters.typed(tag.start, tag.end), *children, closing)
+
+    def _abandon_tags(self, keep: int) -> None:
+        """Deals with tags that were never closed. Most are text, like the [i] in list[i]."""
+        tags = self._scopes[-1].tags
+        while len(tags) > keep:
+            opened = tags.pop()
+            tag = opened.tag
+            if tag.name == "quote" and self.last_quoted_roll > tag.start:
+                message = "This quote is never closed, so the roll after it would not be rolled."
+                example = "[quote]text[/quote]"
+                raise self._letters.refusal(message, (tag.start, tag.end), example, lookalike=True)
+            if tag.name in _HOLDERS or any(map(_is_part, opened.children)):
+                self._close(opened, "")
+            else:
+                self.add(self._letters.typed(tag.start, tag.end), *opened.children)
+
+    def _make_room(self, where: Span) -> None:
+        if len(self._scopes) + len(self.open_tags) > MAX_NESTING:
+            message = f"Tags can be nested at most {MAX_NESTING} levels deep. Is one left open?"
+            raise self._letters.refusal(message, where)
+
+    def _unclosed_line(self) -> Refusal:
+        scope = self._scopes[-1]
+        if scope.closing != "]":
+            message = f"This private line has no closing [/{scope.closing}]."
+            example = f"[{scope.closing}=Ann]text[/{scope.closing}]"
+        else:
+            message = "This line has no closing ]. Each [ inside it needs a ] of its own, too."
+            spoken = scope.line and scope.line.kind == "language"
+            example = LANGUAGE_EXAMPLE if spoken else PRIVATE_EXAMPLE
+        return self._letters.refusal(message, scope.opening, example)
+
+
+def _is_part(node: Node) -> bool:
+    return isinstance(node, Element) and node.tag in _HOLDERS

@@ -1,0 +1,197 @@
+"""Reads a post's text in one pass, from left to right."""
+
+from functools import cache
+
+from games.markup import verbatim
+from games.markup.draft import Draft
+from games.markup.formatting import VERBATIM, Tag, formatting_tag
+from games.markup.letters import Letters, with_plain_line_ends
+from games.markup.limits import MAX_CHARACTERS
+from games.markup.lookalikes import MARK, holds_private_line, private_lookalike, roll_lookalike
+from games.markup.nesting import Nesting
+from games.markup.recipients import LINE_CLOSING, LINE_OPENING, Resolve, read_line_opening
+from games.markup.rolltags import REFERENCE, REFERENCE_LENGTH, RollTags
+from games.markup.settle import settled
+from games.markup.tree import Element
+from rolls.dice import Refusal, Table, check_text
+
+
+def read_post(
+    text: str, *, table: Table, resolve: Resolve, spent: tuple[int, int] = (0, 0)
+) -> Draft:
+    """Checks every tag, recipient and limit, or raises a `Refusal` whose span points into `text`.
+
+    `resolve` looks up one typed name. `spent` is the rolls and dice of the post's earlier edits.
+    """
+    # References are longer than most tags, and must not make a full post too long to edit.
+    room = MAX_CHARACTERS + spent[0] * REFERENCE_LENGTH + text.count("\r\n")
+    if len(text) > room:
+        message = f"A post can be at most {MAX_CHARACTERS:,} characters long."
+        raise Refusal(message, span=(room, len(text)))
+    check_text(text)
+    parser = _Parser(Letters(text), table, cache(resolve), spent)
+    parser.read()
+    return Draft(text, settled(parser.nesting.finish()), parser.rolls.found)
+
+
+class _Parser:
+    """Each `_take` method gives the end of what it took, or None to leave the mark as text."""
+
+    def __init__(
+        self, letters: Letters, table: Table, resolve: Resolve, spent: tuple[int, int]
+    ) -> None:
+        self.letters = letters
+        self.text = letters.plain
+        self.resolve = resolve
+        self.nesting = Nesting(letters)
+        self.rolls = RollTags(letters, table, spent)
+        self.inside_start = 0
+        self.unclosed_verbatim: dict[str, Tag] = {}
+
+    def read(self) -> None:
+        position = 0
+        while mark := MARK.search(self.text, position):
+            start = mark.start()
+            self._add_text(position, start)
+            end = self._take(start)
+            if end is None:
+                end = start + 1
+                self._add_text(start, end)
+            position = end
+        self._add_text(position, len(self.text))
+
+    def _add_text(self, start: int, end: int) -> None:
+        if start < end:
+            self.nesting.add(self.letters.typed(start, end))
+
+    def _take(self, start: int) -> int | None:
+        letter = self.text[start]
+        if letter == "]":
+            if not self.nesting.bracket_ends_line(start):
+                return None
+            self.nesting.close_line("]", (start, start + 1))
+            return start + 1
+        if letter == "!":
+            return self._take_chat_line(start) if self._starts_line(start) else None
+        if letter in "[<" and (tag := formatting_tag(self.letters, start)):
+            return self._take_formatting(tag)
+        if letter == "[" and (end := self._take_line(start) or self._take_roll(start)):
+            return end
+        self._refuse_lookalike(start)
+        if letter == "[":
+            self.nesting.open_bracket()
+        return None
+
+    def _starts_line(self, place: int) -> bool:
+        """Whether only spaces lie between `place` and the start of a line or a tag's inside."""
+        while place > self.inside_start and self.text[place - 1] == " ":
+            place -= 1
+        return place == self.inside_start or self.text[place - 1] == "\n"
+
+    def _take_line(self, start: int) -> int | None:
+        if closing := LINE_CLOSING.match(self.text, start):
+            self.nesting.close_line(closing[1].lower(), closing.span())
+            return closing.end()
+        if opening := LINE_OPENING.match(self.text, start):
+            self._refuse_unclosed_verbatim()
+            line = read_line_opening(self.letters, opening, self.resolve)
+            self.nesting.open_line(line, (opening["tag"] or "]").lower(), opening.span())
+            self.inside_start = opening.end()
+            return opening.end()
+        return None
+
+    def _take_roll(self, start: int) -> int | None:
+        if reference := REFERENCE.match(self.text, start):
+            self.nesting.add(self.rolls.cite(reference))
+            return reference.end()
+        opening = self.rolls.opening.match(self.text, start)
+        if not opening or self._quotes_roll(start):
+            return None
+        return self._plan_rolls(start, self.rolls.tag_end(opening))
+
+    def _take_chat_line(self, start: int) -> int | None:
+        open_tags = self.nesting.open_tags
+        end = self.rolls.chat_line_end(start, open_tags, self.nesting.minds_brackets)
+        if end is None or self._quotes_roll(start):
+            return None
+        self.rolls.refuse_formatted_modifier((start, end))
+        return self._plan_rolls(start, end)
+
+    def _quotes_roll(self, start: int) -> bool:
+        if "quote" not in self.nesting.open_tags:
+            return False
+        self.nesting.last_quoted_roll = start
+        return True
+
+    def _plan_rolls(self, start: int, end: int) -> int:
+        self._refuse_unclosed_verbatim()
+        self.nesting.add(*self.rolls.read((start, end), self.nesting.audience))
+        return end
+
+    def _refuse_lookalike(self, start: int) -> None:
+        starts_line = self._starts_line(start)
+        found = private_lookalike(self.text, start, starts_line=starts_line)
+        if not found:
+            found = roll_lookalike(self.text, start, self.rolls.names, starts_line=starts_line)
+            if not found or self._quotes_roll(start):
+                return
+        raise self.letters.refusal(found.message, (start, found.end), found.example, lookalike=True)
+
+    def _take_formatting(self, tag: Tag) -> int:
+        if holds_private_line(self.text[tag.start + 1 : tag.end]):
+            message = "This looks like a private line inside a tag, where everyone could read it."
+            raise self.letters.refusal(message, (tag.start, tag.end), lookalike=True)
+        if tag.closes:
+            taken = self.nesting.close_tag(tag)
+        elif tag.name in VERBATIM:
+            return self._take_verbatim(tag)
+        elif tag.name == "hr":
+            self.nesting.add(Element("hr"))
+            taken = True
+        elif taken := self.nesting.open_tag(tag):
+            self.inside_start = tag.end
+        if not taken:
+            self._add_text(tag.start, tag.end)
+        return tag.end
+
+    def _take_verbatim(self, tag: Tag) -> int:
+        known_unclosed = tag.name in self.unclosed_verbatim
+        closing = None if known_unclosed else verbatim.find_closing(self.text, tag)
+        if not closing:
+            self.unclosed_verbatim.setdefault(tag.name, tag)
+            self._add_text(tag.start, tag.end)
+            return tag.end
+        self._check_verbatim(tag, self.text[tag.end : closing.start()])
+        typed = self.letters.typed(tag.end, closing.start())
+        code = with_plain_line_ends(typed)
+        if tag.name == "noparse":
+            self.nesting.add(typed)
+        elif "\n" in code and code.strip():
+            self.nesting.add(Element("code", "", (code.rstrip().lstrip("\n"),)))
+        else:
+            self.nesting.add(Element("tt", "", (code,)))
+        return closing.end()
+
+    def _check_verbatim(self, tag: Tag, body: str) -> None:
+        """Refuses if the closing tag that was found may not be the one that the author meant."""
+        if verbatim.opens_again(body, tag) and (
+            holds_private_line(body) or self.rolls.opening.search(body)
+        ):
+            raise self._unclosed(tag)
+        if verbatim.leaves_line_open(body):
+            if self.nesting.audience:
+                raise self._unclosed(tag)
+            self.nesting.watch_for_stray_bracket()
+
+    def _refuse_unclosed_verbatim(self) -> None:
+        """After an unclosed code tag, nobody can say whether a line or a roll was meant as one."""
+        for tag in self.unclosed_verbatim.values():
+            raise self._unclosed(tag)
+
+    def _unclosed(self, tag: Tag) -> Refusal:
+        return self.letters.refusal(
+            f"This [{tag.name}] is not closed before the private line or roll that follows it.",
+            (tag.start, tag.end),
+            f"[{tag.name}]text[/{tag.name}]",
+            lookalike=True,
+        )

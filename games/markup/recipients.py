@@ -1,0 +1,88 @@
+"""Reads the opening of a private, secret or language line, and whom it names."""
+
+import re
+from collections.abc import Callable
+from typing import cast
+
+from games.markup.letters import Letters, Span, plain
+from games.markup.tree import Line, LineKind, Recipient, RecipientKind
+from rolls.dice.text import quoted
+
+Resolve = Callable[[RecipientKind, str], Recipient | None]
+
+PRIVATE_EXAMPLE = "[Private to Ann, Bob: text]"
+LANGUAGE_EXAMPLE = "[Language Elvish: text]"
+
+LINE_OPENING = re.compile(
+    r"\[\s*+(?:"
+    r"(?:(?P<kind>private|secret)\s++to|language)(?=[\s:])(?P<names>[^\[\]:]*+):"
+    r"|(?P<tag>private|note)\s*+=(?P<setting>[^\[\]]*+)\])",
+    re.I | re.A,
+)
+LINE_CLOSING = re.compile(r"\[\s*+/\s*+(private|note)\s*+\]", re.I | re.A)
+
+_NAME = re.compile(r'\s*+(?:"(?P<forced>[^"]*+)"\s*+(?=,|\Z)|(?P<bare>[^,]++))')
+_QUOTED_LIST = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)')\s*+""")
+_GM = re.compile(r"(?:the )?(?:gms?|game ?masters?)", re.I)
+_GROUP = re.compile(r"groups? (.+)", re.I)
+_AND = re.compile(r"(?:^| )(?:and|&) |; ?", re.I)
+
+
+def read_line_opening(letters: Letters, opening: re.Match[str], resolve: Resolve) -> Line:
+    """The line that `opening` starts, as yet without its words."""
+    kind = cast(LineKind, "private" if opening["tag"] else (opening["kind"] or "language").lower())
+    example = LANGUAGE_EXAMPLE if kind == "language" else PRIVATE_EXAMPLE
+    names = _names(letters, opening)
+    if not names:
+        missing = "names no language" if kind == "language" else "is addressed to nobody"
+        raise letters.refusal(f"This line {missing}.", opening.span(), example)
+    recipients: list[Recipient] = []
+    for name, where in names:
+        found = _look_up(name, kind, resolve)
+        if found is None:
+            what = "language" if kind == "language" else "character or group"
+            raise letters.refusal(f"This game has no {what} {quoted(name)}.", where, example)
+        recipients += found
+    return Line(kind, tuple(dict.fromkeys(recipients)))
+
+
+def _names(letters: Letters, opening: re.Match[str]) -> list[tuple[str, Span]]:
+    start, end = opening.span("setting" if opening["tag"] else "names")
+    if opening["tag"] and (whole := _QUOTED_LIST.fullmatch(letters.plain, start, end)):
+        start, end = whole.span(1 if whole[1] is not None else 2)
+    names = []
+    while start < end:
+        if found := _NAME.match(letters.plain, start, end):
+            where = found.span(found.lastgroup or 0)
+            if name := " ".join(letters.typed(*where).split()):
+                names.append((name, where))
+            start = found.end()
+        else:
+            start = letters.plain.find(",", start, end) + 1 or end
+    return names
+
+
+def _look_up(name: str, kind: LineKind, resolve: Resolve) -> list[Recipient] | None:
+    """Whom one entry in the list stands for. "Ann and Bob" is two, unless it is someone's name."""
+    found = _one(name, kind, resolve)
+    parts = [part for part in _AND.split(name) if part]
+    if found is not None or parts == [name] or not parts:
+        return found
+    everyone = []
+    for part in parts:
+        if (found := _one(part, kind, resolve)) is None:
+            return None
+        everyone += found
+    return everyone
+
+
+def _one(name: str, kind: LineKind, resolve: Resolve) -> list[Recipient] | None:
+    if kind == "language":
+        found = resolve("language", name)
+    elif _GM.fullmatch(plain(name)):
+        return []
+    else:
+        group = _GROUP.fullmatch(plain(name))
+        found = resolve("group", group[1].strip('"')) if group else None
+        found = found or resolve("character", name.removeprefix("@"))
+    return [found] if found else None
