@@ -3,6 +3,7 @@
 import difflib
 import os
 import sys
+import textwrap
 from importlib.metadata import version
 from typing import Any, NoReturn
 
@@ -16,6 +17,16 @@ from rpol.environment import SetupError
 WRONG_CALL = 2
 INSTANCE_FLAGS = {"--beta": "beta", "--demo": "demo"}
 OWN_APPS = {"rpol", "games", "rolls"}
+# Every command has these. In the help of ours they would bury the options that matter.
+DJANGO_OPTIONS = {
+    "--force-color",
+    "--no-color",
+    "--pythonpath",
+    "--settings",
+    "--traceback",
+    "--verbosity",
+    "--version",
+}
 
 # Any command not named below finds the database created, stamped and migrated.
 WITHOUT_DATABASE = {
@@ -91,28 +102,41 @@ def _dispatch(arguments: list[str]) -> None:
 
 def _help() -> str:
     names = sorted(name for name, app in get_commands().items() if app in OWN_APPS)
-    lines = (f"  {name.replace('_', '-'):<13} {_load(name).help.split('. ')[0]}" for name in names)
-    return HELP.format(commands="\n".join(line.rstrip(".") for line in lines))
+    lines = (
+        textwrap.fill(
+            f"  {name.replace('_', '-'):<13} {_load(name).help.split('. ')[0].rstrip('.')}",
+            width=80,
+            subsequent_indent=" " * 16,
+        )
+        for name in names
+    )
+    return HELP.format(commands="\n".join(lines))
+
+
+def _find(typed_name: str) -> str:
+    """The command's module name. Hyphens and underscores count as the same."""
+    names = {name.replace("_", "-"): name for name in get_commands()}
+    if found := names.get(typed_name.replace("_", "-")):
+        return found
+    near = difflib.get_close_matches(typed_name, names, n=1)
+    hint = f"Did you mean {near[0]}?" if near else "See rpol --help."
+    raise SetupError(f"There is no command {typed_name!r}. {hint}")
 
 
 def _load(name: str) -> BaseCommand:
-    commands = get_commands()
-    if name not in commands:
-        near = difflib.get_close_matches(name, commands, n=1)
-        hint = f"Did you mean {near[0].replace('_', '-')}?" if near else "See rpol --help."
-        raise SetupError(f"There is no command {name!r}. {hint}")
-    return load_command_class(commands[name], name)
+    app = get_commands()[name]
+    command = load_command_class(app, name)
+    if app in OWN_APPS:
+        command.suppressed_base_arguments = DJANGO_OPTIONS
+    # Makes a wrong call print its usage and exit 2, as it does under django-admin.
+    command._called_from_command_line = True  # type: ignore[attr-defined]
+    return command
 
 
 def _run(typed_name: str, arguments: list[str]) -> None:
     django.setup()
-    name = typed_name.replace("-", "_") if typed_name[:1] != "-" else typed_name
+    name = _find(typed_name)
     command = _load(name)
-    command.suppressed_base_arguments = {"--settings", "--pythonpath", "--traceback", "--version"}
-    if get_commands()[name] in OWN_APPS:
-        command.suppressed_base_arguments |= {"--verbosity", "--no-color", "--force-color"}
-    # Makes a wrong call print its usage and exit 2, as it does under django-admin.
-    command._called_from_command_line = True  # type: ignore[attr-defined]
     options = vars(command.create_parser("rpol", typed_name).parse_args(arguments))
     if options["settings"] or options["pythonpath"]:
         raise SetupError("Settings come from the RPOL_* variables, not from options.")

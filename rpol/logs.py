@@ -38,7 +38,7 @@ class KeepPrivateTextOut(logging.Filter):
 
 
 def _safe_message(record: logging.LogRecord) -> str:
-    request = getattr(record, "request", None)
+    request = vars(record).pop("request", None)
     if isinstance(request, HttpRequest):
         # One-time links carry their token in the path.
         route = f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"

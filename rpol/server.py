@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
@@ -58,7 +59,7 @@ class Server(BaseApplication):
         for name, value in self.options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> WSGIHandler:
+    def load(self) -> Any:
         """Runs once, before the workers fork: they share the imports, but never a connection."""
         get_resolver().url_patterns  # noqa: B018
         connections.close_all()

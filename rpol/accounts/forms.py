@@ -12,7 +12,7 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from rpol.accounts.models import SignupRule, User
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."
-USERNAME_HELP = "For logging in. Other players see only your characters' names."
+USERNAME_HELP = "You log in with it, and GMs see it. Players see only your characters' names."
 
 
 class Reworded(forms.BaseForm):
@@ -33,7 +33,7 @@ class LoginForm(Reworded, allauth.LoginForm):
     wording = {"login": ("User name", ""), "password": ("Password", "")}
 
 
-class SignupForm(Reworded, allauth.SignupForm):
+class SignupForm(Reworded, allauth.SignupForm):  # type: ignore[misc]
     wording = {
         "username": ("User name", USERNAME_HELP),
         "email": ("Email (optional)", "For resetting your password. Only admins can see it."),

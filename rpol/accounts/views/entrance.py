@@ -24,10 +24,11 @@ class SignupView(allauth.SignupView):
     def form_valid(self, form: SignupForm) -> HttpResponse:
         try:
             with transaction.atomic():
-                return super().form_valid(form)
+                response: HttpResponse = super().form_valid(form)
         except IntegrityError:  # A double click: both requests found the name free.
             form.add_error("username", "That user name was just taken. If that was you, log in.")
-            return self.form_invalid(form)
+            response = self.form_invalid(form)
+        return response
 
     def closed(self) -> HttpResponse:
         by_invitation = SitePolicy.current().signup == SignupRule.INVITATION

@@ -29,7 +29,7 @@ def account(request: MemberRequest) -> HttpResponse:
 
 
 @login_required
-@rate_limit(action="reauthenticate")
+@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def change_email(request: MemberRequest) -> HttpResponse:
     form = EmailForm(request.POST or None, user=request.user)
     if form.is_valid():

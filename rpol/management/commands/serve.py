@@ -1,7 +1,6 @@
 """`rpol serve`: from an empty folder to a running site."""
 
 from ipaddress import IPv4Address, IPv6Address
-from socket import gethostname
 from typing import Any
 
 from django.conf import settings
@@ -89,5 +88,5 @@ def _fill_demo() -> None:
 
 def _name_in_urls(address: IPv4Address | IPv6Address) -> str:
     if address.is_unspecified:
-        return gethostname()
+        return "[::1]" if address.version == 6 else "127.0.0.1"
     return f"[{address}]" if address.version == 6 else str(address)

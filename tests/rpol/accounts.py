@@ -1,0 +1,51 @@
+"""Making accounts, and using the forms that let people in."""
+
+import factory
+from django.test import Client
+from django.urls import reverse
+
+from rpol.accounts.models import User
+
+PASSWORD = "six quiet lanterns"
+NEW_PASSWORD = "nine loud herons"
+
+
+class AccountFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = User
+
+    username = factory.Sequence("member{}".format)
+    password = factory.django.Password(PASSWORD)
+
+
+def sign_up(client, username="newcomer", **fields):
+    data = {"username": username, "password1": PASSWORD, "password2": PASSWORD} | fields
+    return client.post(reverse("account_signup"), data)
+
+
+def log_in(client, username, password=PASSWORD, **extra):
+    return client.post(reverse("account_login"), {"login": username, "password": password}, **extra)
+
+
+def is_logged_in(client):
+    return client.get(reverse("account")).status_code == 200
+
+
+def can_log_in(username, password=PASSWORD, **extra):
+    client = Client()
+    log_in(client, username, password, **extra)
+    return is_logged_in(client)
+
+
+def use_reset_link(link):
+    """Follow the link in a new browser, and say whether it let us set NEW_PASSWORD."""
+    client = Client()
+    opened = client.get(link)
+    if opened.status_code != 302:
+        return False
+    answer = client.post(opened.url, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
+    return answer.status_code == 302
+
+
+def call_api(token):
+    return Client().get("/api/v1/schema/", headers={"Authorization": f"Token {token}"}).status_code
