@@ -72,7 +72,7 @@ def _decode_receipt(saved: bytes) -> str:
 def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """Number the lines and drop blank ones. A giant line is cut, and `_record` refuses it."""
     for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
-        if line.removeprefix(codecs.BOM_UTF8).strip():
+        if len(line) > MAX_LINE_BYTES or line.removeprefix(codecs.BOM_UTF8).strip():
             yield number, line
 
 

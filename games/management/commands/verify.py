@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError, connection
+from django.db import connection
 
 from rolls.ledger import triggers, verify_stored
 from rolls.models import Ledger
@@ -39,20 +39,16 @@ class Command(BaseCommand):
     def handle(self, *, file: Path | None, receipt: list[Path], **options: Any) -> None:
         if file is None and receipt:
             raise CommandError("--receipt goes with a ledger file, not with --all.", returncode=2)
-        try:
-            status = self.verify_download(file, receipt) if file else self.verify_all()
-        except OSError as error:
-            message = f"Cannot read {error.filename or file}: {error.strerror}."
-            raise CommandError(printable(message), returncode=2) from error
-        except DatabaseError as error:
-            message = f"Cannot read this instance's database: {error}"
-            raise CommandError(printable(message), returncode=2) from error
-        if status:
+        if status := self.verify_download(file, receipt) if file else self.verify_all():
             raise SystemExit(status)
 
     def verify_download(self, file: Path, receipts: list[Path]) -> int:
-        with file.open("rb") as stream:
-            report = verify_file(stream, [read_start(path) for path in receipts])
+        try:
+            with file.open("rb") as stream:
+                report = verify_file(stream, [read_start(path) for path in receipts])
+        except OSError as error:
+            message = f"Cannot read {error.filename or file}: {error.strerror}."
+            raise CommandError(printable(message), returncode=2) from error
         self.stdout.write("\n".join(report.lines()))
         return report.exit_status
 
