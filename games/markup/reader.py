@@ -1,7 +1,6 @@
 """Cuts a tree down to what one reader may read."""
 
 from collections.abc import Callable, Sequence
-from itertools import cycle
 
 from games.markup.tidy import rebuilt, trimmed
 from games.markup.tree import Element, Line, Node, RollRef, Tree, walk
@@ -9,7 +8,7 @@ from games.markup.tree import Element, Line, Node, RollRef, Tree, walk
 # Gives the nodes that take a line's or a roll's place, or None to keep it.
 Replace = Callable[[Line | RollRef], Sequence[Node] | None]
 
-_FILLER = "ithel anu voresh ka melodrin sae tavu orrim eshka lun daveth iro selka umbrae ne"
+_FILLER = "ithel anu voresh ka melodrin sae tavu orrim eshka lun daveth iro selka umbrae ne "
 
 
 def for_reader(tree: Tree, may_read: Callable[[Line], bool]) -> Tree:
@@ -59,11 +58,6 @@ def _filler(line: Line) -> Sequence[Node]:
         return ()
     step = max(12, 1 << max(length.bit_length() - 3, 0))
     room = max(round(length / step), 1) * step
-    words = []
-    for word in cycle(_FILLER.split()):
-        room -= len(word) + 1
-        if room < -2:
-            break
-        words.append(word)
+    words = (_FILLER * (room // len(_FILLER) + 1))[:room].rstrip()
     languages = ", ".join(each.name for each in line.recipients if not each.hidden)
-    return [Element("filler", languages, (" ".join(words).capitalize(),))]
+    return [Element("filler", languages, (words.capitalize(),))]

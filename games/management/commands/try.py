@@ -1,0 +1,112 @@
+"""`rpol try`: resolve the tags in a text, with no database and no record."""
+
+import json
+import re
+import sys
+from argparse import ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from games import trial
+from rolls.dice import Refusal, as_text, describe_roll
+from rolls.dice.limits import MAX_SHEET_BYTES
+from rolls.dice.text import quoted
+
+REFUSED = 1
+WRONG_CALL = 2
+_WHO_SEES = {"secret": "secret", "gm": "GMs only", "limited": "in a private line"}
+
+
+class Command(BaseCommand):
+    help = (
+        "Try the roll tags in a text, with no database and no record. Exits with 0 if the text "
+        "would post, 1 if it is refused or the dice do not fit, and 2 for a wrong call."
+    )
+    requires_system_checks = []
+    stealth_options = ("stdin",)
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("text", nargs="?", help="Such as '[lug]3+2 vs 7[/lug]'.")
+        parser.add_argument(
+            "--dice", type=faces, metavar="6,4,3", help="The faces to use, in order, if not random."
+        )
+        parser.add_argument("--sheet", type=Path, metavar="FILE", help="A character's sheet.")
+        parser.add_argument("--system", metavar="NAME", help="The game's own roller.")
+        parser.add_argument("--json", action="store_true", help="Answer with a line of JSON.")
+        parser.add_argument(
+            "--batch",
+            action="store_true",
+            help='Answer each line of JSON on standard input: {"text", "dice", "sheet", "system"}.',
+        )
+
+    def handle(self, *, text: str | None, batch: bool, **options: Any) -> None:
+        if batch:
+            if text is not None or any(options[k] is not None for k in ("dice", "sheet", "system")):
+                message = "With --batch, each line gives its own text, dice, sheet and system."
+                raise CommandError(message, returncode=WRONG_CALL)
+            self.answer_batch(options.get("stdin") or sys.stdin.buffer)
+        elif text is None:
+            message = "Give a text to try, such as '[roll]2d6[/roll]', or --batch."
+            raise CommandError(message, returncode=WRONG_CALL)
+        else:
+            self.answer_one(text, options)
+
+    def answer_batch(self, lines: Any) -> None:
+        for line in lines:
+            if line.strip():
+                self.stdout.write(json.dumps(trial.answer_request(line)))
+                self.stdout.flush()
+
+    def answer_one(self, text: str, options: dict[str, Any]) -> None:
+        status = WRONG_CALL
+        try:
+            sheet = sheet_in(options["sheet"]) if options["sheet"] else {}
+            system = trial.system_named(options["system"])
+            status = REFUSED
+            records = trial.try_text(text, faces=options["dice"], sheet=sheet, system=system)
+        except Refusal as refusal:
+            if options["json"]:
+                self.stdout.write(json.dumps(trial.error_answer(refusal)))
+            raise CommandError(explained(refusal, text), returncode=status) from refusal
+        if options["json"]:
+            self.stdout.write(json.dumps(trial.rolls_answer(records)))
+        else:
+            lines = "\n".join(map(described, records)) or "This text has no rolls."
+            # A terminal that is not set for UTF-8 gets question marks rather than a traceback.
+            encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+            self.stdout.write(lines.encode(encoding, "replace").decode(encoding))
+
+
+def faces(typed: str) -> list[int]:
+    words = typed.replace(",", " ").split()
+    if not all(re.fullmatch(r"-?[0-9]{1,20}", word) for word in words):
+        raise ArgumentTypeError("give whole numbers with commas between, such as 6,4,3")
+    return [int(word) for word in words]
+
+
+def sheet_in(path: Path) -> dict[str, int]:
+    try:
+        with path.open("rb") as file:
+            return trial.read_sheet_file(file.read(MAX_SHEET_BYTES + 1))
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal.message}", example=refusal.example) from refusal
+
+
+def described(record: trial.Record) -> str:
+    who_sees = _WHO_SEES.get(record["visibility"])
+    return as_text(describe_roll(record)) + (f" ({who_sees})" if who_sees else "")
+
+
+def explained(refusal: Refusal, text: str) -> str:
+    lines = [refusal.message]
+    if refusal.span:
+        start, end = refusal.span
+        number = text.count("\n", 0, start) + 1
+        lines.append(f"  Line {number}: {quoted(text[start:end])}")
+    if refusal.example:
+        lines.append(f"  Try: {refusal.example}")
+    return "\n".join(lines)

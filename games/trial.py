@@ -1,0 +1,136 @@
+"""Tries the tags in a text, with no database and no record."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from games.markup import FoundRoll, Recipient, RecipientKind, read_post
+from rolls.dice import (
+    Actor,
+    Dice,
+    FixedDice,
+    RandomDice,
+    Refusal,
+    Sheet,
+    Table,
+    WrongDice,
+    check_sheet,
+    read_sheet,
+    registry,
+    run_roller,
+)
+from rolls.dice.text import quoted
+
+Record = dict[str, Any]
+
+_SHOWN_IN_JSON = ("roller", "version", "visibility", "reason", "inputs", "sheet", "dice", "result")
+_REQUEST_EXAMPLE = '{"text": "[roll]2d6[/roll]", "dice": [3, 4]}'
+
+
+def try_text(
+    text: str, *, faces: Sequence[int] | None, sheet: Mapping[str, int], system: str | None
+) -> list[Record]:
+    """Each roll as the ledger would hold it. With no `faces` the dice are random."""
+    table = Table(poster=Actor(None, "", Sheet(sheet)), system=system)
+    draft = read_post(text, table=table, resolve=_on_trust)
+    if faces is None:
+        return [_roll(found, RandomDice()) for found in draft.rolls]
+    dice = FixedDice(faces)
+    try:
+        records = [_roll(found, dice) for found in draft.rolls]
+    except WrongDice as error:
+        raise Refusal(str(error)) from error
+    if dice.left:
+        used = len(faces) - dice.left
+        raise Refusal(f"Too many dice: {len(faces)} given, and the text rolls {used}.")
+    return records
+
+
+def _on_trust(kind: RecipientKind, name: str) -> Recipient:
+    return Recipient(kind, 0, name)
+
+
+def _roll(found: FoundRoll, dice: Dice) -> Record:
+    planned = found.planned
+    rolled = run_roller(planned.roller, planned.inputs, dice)
+    limited = found.audience and planned.visibility == "open"
+    return {
+        "roller": planned.roller.name,
+        "version": planned.roller.version,
+        "visibility": "limited" if limited else planned.visibility,
+        "tag": planned.tag,
+        "reason": planned.reason,
+        "inputs": planned.inputs,
+        "sheet": planned.sheet,
+        "dice": rolled.dice,
+        "result": rolled.result,
+    }
+
+
+def system_named(name: object) -> str | None:
+    if name is None or name == "":
+        return None
+    roller = registry().latest(name.strip()) if isinstance(name, str) else None
+    if roller is None:
+        known = ", ".join(sorted(each.name for each in registry().current()))
+        raise Refusal(f"There is no system {quoted(str(name))}. The systems are {known}.")
+    return roller.name
+
+
+def rolls_answer(records: Sequence[Record]) -> Record:
+    return {"rolls": [{key: record[key] for key in _SHOWN_IN_JSON} for record in records]}
+
+
+def error_answer(refusal: Refusal) -> Record:
+    return {
+        "error": {
+            "message": refusal.message,
+            "example": refusal.example,
+            "span": refusal.span,
+            "lookalike": refusal.lookalike,
+        }
+    }
+
+
+def answer_request(line: str | bytes) -> Record:
+    """The answer to one line of a batch, whatever is wrong with it."""
+    try:
+        request = _read_request(line)
+        sheet = request.get("sheet")
+        records = try_text(
+            request["text"],
+            faces=request.get("dice"),
+            sheet=_sheet_values({} if sheet is None else sheet),
+            system=system_named(request.get("system")),
+        )
+    except Refusal as refusal:
+        return error_answer(refusal)
+    return rolls_answer(records)
+
+
+def _read_request(line: str | bytes) -> Record:
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError):
+        raise Refusal("This line is not JSON.", example=_REQUEST_EXAMPLE) from None
+    if not isinstance(request, dict) or not isinstance(request.get("text"), str):
+        raise Refusal('Each line is an object with a "text".', example=_REQUEST_EXAMPLE)
+    faces = request.get("dice")
+    if faces is not None and not (
+        isinstance(faces, list) and all(type(face) is int for face in faces)
+    ):
+        raise Refusal('"dice" is a list of whole numbers.', example=_REQUEST_EXAMPLE)
+    return request
+
+
+def _sheet_values(sheet: object) -> dict[str, int]:
+    return read_sheet(sheet).values if isinstance(sheet, str) else check_sheet(sheet)
+
+
+def read_sheet_file(content: bytes) -> dict[str, int]:
+    """A sheet as a player would upload it, or as the JSON object that a batch takes."""
+    try:
+        values = json.loads(content)
+    except (ValueError, RecursionError):
+        values = None
+    return check_sheet(values) if isinstance(values, dict) else read_sheet(content).values

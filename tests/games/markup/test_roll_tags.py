@@ -1,0 +1,127 @@
+import pytest
+
+from games.markup import dumps, leave_as_text, loads, references
+from tests.games.markup.table import ANN, ids, read, refusal
+
+CITED = "[rolled abcdefgh2345]"
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("A [ROLL=Hit] 1d6 [/roll] B", ["[ROLL=Hit] 1d6 [/roll]"]),
+        ("A ［lug　3＋2］ B", ["［lug　3＋2］"]),
+        ("👩\u200d🚀 [dice 1d6 # hit [sic]] B", ["[dice 1d6 # hit [sic]]"]),
+        ("[roll]\r\n1d6\r\n[/roll]", ["[roll]\r\n1d6\r\n[/roll]"]),
+        ("A\r\n\u00a0！WS +10 \r\nB", ["！WS +10"]),
+        ("\ufeff!WS", ["\ufeff!WS"]),
+        ("[b][i]!WS[/i][/b] +10", ["!WS"]),
+        ("<red>A\n!WS to <b>hit</b></red> B", ["!WS to <b>hit</b>"]),
+        ("[Private to GM: !WS [sic]] B", ["!WS [sic]"]),
+        ("[private=Ann]!WS[/private]", ["!WS"]),
+        ("[list][*]!WS[*]!1d6[/list]", ["!WS", "!1d6"]),
+        ("!WS to hit [Private to GM: x] B", ["!WS to hit"]),
+        ("!WS [roll 1d6]", ["!WS", "[roll 1d6]"]),
+        ("[quote]A[/quote] [spoiler][roll 1d6][/spoiler]", ["[roll 1d6]"]),
+        ("Run !WS\n!It was dark\n[b]A[/b]!WS", []),
+        ("[quote]!WS\n[roll 1d6] /r 1d6 [lug]3[/quote]", []),
+        ("[b][quote]A[/b] [roll 1d6][/quote]", []),
+        ("[rolls eyes] [stat-block] [rolled over] (roll 1d20) /r/rpg [[Wiki]]", []),
+        ("[roll=1781390570.12345.100001]", []),
+    ],
+)
+def test_where_tags_start_and_end(text, tags):
+    assert [text[slice(*found.span)] for found in read(text).rolls] == tags
+
+
+@pytest.mark.parametrize(
+    ("text", "points_at"),
+    [
+        ("A [lug]3+2", "[lug]"),
+        ("A [lug 3+2", "[lug "),
+        ("[roll]1d6 # a [roll]1d8[/roll]", "[roll]"),
+        ("[roll call]", "[roll call]"),
+        ("1d6[/roll]", "[/roll]"),
+        ("[lgu]3+2[/lgu]", "[/lgu]"),
+        ("[rol 1d6]", "[rol 1d6]"),
+        ("<roll>1d6</roll>", "</roll>"),
+        ("A\n/r 1d10\nB", "/r 1d10"),
+        ("I hit. /roll d20", "/roll d20"),
+        ("A [[1d10+4]] B", "[[1d10+4]]"),
+        ("!WS [b]+10[/b]", "!WS [b]+10[/b]"),
+    ],
+)
+def test_a_meant_roll_is_refused_and_can_be_left_as_text(text, points_at):
+    refused = refusal(text)
+    assert refused.lookalike
+    assert text[slice(*refused.span)] == points_at
+    assert points_at.strip() in "".join(
+        node for node in read(leave_as_text(text, refused.span)).tree if isinstance(node, str)
+    )
+
+
+def test_an_unclosed_quote_cannot_swallow_a_roll():
+    assert refusal("[quote]A [roll 1d6]").span == (0, 7)
+    assert refusal("[quote][quote]A[/quote]\n!WS").span == (0, 7)
+    assert read("[quote]A").tree == ("[quote]A",)
+
+
+def test_finishing_puts_a_reference_for_each_roll():
+    draft = read("A [stat @all WS]\r\n[Private to Ann: !1d6] B")
+    first, second, third = ids(3)
+    text, tree = draft.finish([first, second, third])
+    assert text == f"A [rolled {first}] [rolled {second}]\r\n[Private to Ann: [rolled {third}]] B"
+    assert [found.audience for found in draft.rolls] == [(), (), ((ANN,),)]
+    assert [ref.index for ref in references(draft.tree)] == [0, 1, 2]
+    assert [(ref.id, ref.audience) for ref in references(loads(dumps(tree)))] == [
+        (first, ()),
+        (second, ()),
+        (third, ((ANN,),)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "concealed", "quoted"),
+    [
+        ("[b]@[/b]", False, False),
+        ("[spoiler] never closed @", False, False),
+        ("[spoiler][b]@[/b][/spoiler]", True, False),
+        ("<s>@</s>", True, False),
+        ("[size=1]@[/size]", True, False),
+        ("[quote]@[/quote]", False, True),
+    ],
+)
+def test_a_reference_knows_where_it_stands(text, concealed, quoted):
+    [ref] = references(read(text.replace("@", CITED)).tree)
+    assert (ref.id, ref.concealed, ref.quoted) == ("abcdefgh2345", concealed, quoted)
+
+
+def test_a_reference_in_code_is_text():
+    assert references(read(f"[code]{CITED}[/code] [noparse]{CITED}[/noparse]").tree) == []
+
+
+@pytest.mark.parametrize(
+    ("most", "one_more", "spent", "limit"),
+    [
+        ("x" * 100_000, "x", (0, 0), "100,000"),
+        ("x\r\n" * 50_000, "x", (0, 0), "100,000"),
+        ("[b]" * 20, "[Private to GM: x]", (0, 0), "20 levels"),
+        ("[roll 50x 1d6]" * 2, "[roll 1d6]", (0, 0), "100 rolls"),
+        ("[roll 1d6]", "[roll 1d6]", (99, 99), "100 rolls"),
+        ("[roll 1000d6]", "[roll 1d6]", (1, 1000), "2,000 dice"),
+        (CITED * 100, CITED, (0, 0), "100 rolls"),
+        (CITED * 103, CITED, (3, 3), "100 rolls"),
+        ("!1d6 " + "x" * 495, "x", (0, 0), "500"),
+        ("!WS", " " * 600 + "+10", (0, 0), "500"),
+        ("x", "\0", (0, 0), "NUL"),
+    ],
+    ids=range(11),
+)
+def test_limits(most, one_more, spent, limit):
+    assert read(most, spent).tree
+    assert limit in refusal(most + one_more, spent).message
+
+
+def test_a_full_post_can_still_be_edited_after_rolling():
+    text, tree = read("!WS\n" + "x" * 99_996).finish(ids(1))
+    assert read(text, spent=(1, 1)).tree == tree
