@@ -5,7 +5,7 @@ from games.markup.formatting import COLOURS
 from games.markup.html import to_html
 from games.markup.labels import line_label
 from games.markup.parser import read_post
-from games.markup.reader import for_reader
+from games.markup.reader import for_reader, pruned
 from games.markup.recipients import Resolve
 from games.markup.source import to_source
 from games.markup.storage import dumps, loads
@@ -19,6 +19,7 @@ from games.markup.tree import (
     Tree,
     is_blank,
     references,
+    walk,
 )
 from games.markup.verbatim import leave_as_text
 
@@ -40,9 +41,11 @@ __all__ = [
     "line_label",
     "loads",
     "passages",
+    "pruned",
     "read_post",
     "references",
     "to_html",
     "to_source",
     "to_text",
+    "walk",
 ]

@@ -22,7 +22,7 @@ _HEAD = re.compile(
 )
 _BRACKET_END = re.compile(r"[^\[\]]*+\]")
 _OTHER_END = re.compile(r"[^\[\]<>(){}【】\n]*+[>)}】]?")
-_LINE_END = re.compile(r"[^\[\]<\n]*+")
+_LINE_END = re.compile(r"[^\[\]<\n]{0,200}+")
 
 _THE_GM = r"(?:the +)?[gd]ms?\b"
 _TO = re.compile(r"[ _-]*+(?:(?:message|note|line|only) +)?(?:to|for)\b")

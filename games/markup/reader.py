@@ -26,6 +26,7 @@ def for_reader(tree: Tree, may_read: Callable[[Line], bool]) -> Tree:
 
 
 def pruned(tree: Tree, replace: Replace) -> Tree:
+    """The tree with lines and rolls replaced or cut out, and the gaps closed."""
     nodes = _prune(tree, replace)
     return tree if nodes is None else trimmed(nodes)
 

@@ -37,7 +37,7 @@ class RollTags:
         self._references = 0
         names = "|".join(map(re.escape, self.names))
         # "[rolls eyes]" and "[stat-block]" only start with a roller's name.
-        after_name = r"(?=[\s\]=:#@*({+0-9]|d[0-9%]|\Z)"
+        after_name = r"(?=[\s\]=:#@*({+0-9]|d[0-9%]|-[0-9]|\Z)"
         self.opening = re.compile(
             rf"(?!{_RPOL_REFERENCE.pattern})\[\s*+(?P<name>{names}){after_name}\s*+", re.I | re.A
         )
@@ -48,14 +48,14 @@ class RollTags:
         text, name = self._letters.plain, opening["name"].lower()
         head_end = _after_matching_bracket(text, opening.start())
         if head_end is None:
-            raise self._unclosed(opening.span(), "]", f"[{name} ...]")
+            raise self._unclosed(opening.span(), "]", f"[{name} {_sample(name)}]")
         is_long = text[opening.end()] in "]="
         closing = self._closing.search(text, head_end) if is_long else None
         end = closing.end() if closing else head_end
         if (is_long and not closing) or self.opening.search(text, opening.end(), end):
             head = opening.start(), head_end
             self._refuse_private_line(head)
-            raise self._unclosed(head, f"[/{name}]", f"[{name}]...[/{name}]")
+            raise self._unclosed(head, f"[/{name}]", f"[{name}]{_sample(name)}[/{name}]")
         return end
 
     def _unclosed(self, where: Span, closing: str, example: str) -> Refusal:
@@ -151,6 +151,11 @@ class RollTags:
                 where,
                 "[Private to GM: [roll]1d20[/roll]]",
             )
+
+
+def _sample(name: str) -> str:
+    roller = registry().latest(name)
+    return roller.examples[0].arguments if roller and roller.examples else "..."
 
 
 def _after_matching_bracket(text: str, start: int) -> int | None:

@@ -42,8 +42,8 @@ def _decode(items: list[Any], audience: Audience) -> Tree:
         if type(item) is str:
             nodes.append(item)
         elif item[0] == "roll":
-            name = (item[1], None) if type(item[1]) is str else ("", item[1])
-            nodes.append(RollRef(*name, audience, item[2], item[3]))
+            roll_id, index = (item[1], None) if type(item[1]) is str else ("", item[1])
+            nodes.append(RollRef(roll_id, index, audience, item[2], item[3]))
         elif item[0] == "line":
             recipients = tuple(map(Recipient._make, item[2]))
             nodes.append(Line(item[1], recipients, _decode(item[3], (*audience, recipients))))

@@ -1,6 +1,5 @@
 """A tree as plain text, for mail, excerpts, diffs and search."""
 
-import re
 from collections.abc import Callable
 
 from games.markup.labels import language_label, line_label
@@ -9,7 +8,6 @@ from games.markup.tree import BLOCKS, Audience, Element, Line, Node, RollRef, Tr
 
 # Marks the edge of a block until the space round it is known. No post can hold a NUL.
 _EDGE = "\0"
-_GAP = re.compile(r"[\s\0]+")
 
 
 def to_text(tree: Tree, *, roll: Callable[[RollRef], str]) -> str:
@@ -33,12 +31,17 @@ def passages(tree: Tree) -> list[tuple[Audience, str]]:
 
 
 def _with_line_breaks(text: str) -> str:
-    def gap(match: re.Match[str]) -> str:
-        if _EDGE not in match[0]:
-            return match[0]
-        return "\n\n" if "\n\n" in match[0] else "\n"
-
-    return _GAP.sub(gap, text).strip()
+    """Makes each run of edges, with the space round it, one line break or one blank line."""
+    pieces = []
+    gap = ""
+    for piece in text.split(_EDGE):
+        words = piece.strip()
+        lead = piece[: len(piece) - len(piece.lstrip())]
+        gap = "\n\n" if "\n\n" in gap or "\n\n" in lead else "\n"
+        if words:
+            pieces += [gap, words]
+            gap = piece[len(lead) + len(words) :]
+    return "".join(pieces[1:])
 
 
 def _words(tree: Tree) -> str:

@@ -23,6 +23,7 @@ CITED = "[rolled abcdefgh2345]"
         ("!WS to hit [Private to GM: x] B", ["!WS to hit"]),
         ("!WS [roll 1d6]", ["!WS", "[roll 1d6]"]),
         ("[quote]A[/quote] [spoiler][roll 1d6][/spoiler]", ["[roll 1d6]"]),
+        ("[roll-1+1d6]", ["[roll-1+1d6]"]),
         ("Run !WS\n!It was dark\n[b]A[/b]!WS", []),
         ("[quote]!WS\n[roll 1d6] /r 1d6 [lug]3[/quote]", []),
         ("[b][quote]A[/b] [roll 1d6][/quote]", []),
@@ -58,6 +59,11 @@ def test_a_meant_roll_is_refused_and_can_be_left_as_text(text, points_at):
     assert points_at.strip() in "".join(
         node for node in read(leave_as_text(text, refused.span)).tree if isinstance(node, str)
     )
+
+
+@pytest.mark.parametrize("text", ["[lug]3", "[dice 1d6", "[ua=Drive]30", "[[1d6]]"])
+def test_the_right_form_that_a_refusal_shows_rolls(text):
+    assert read(refusal(text).example).rolls
 
 
 def test_an_unclosed_quote_cannot_swallow_a_roll():
