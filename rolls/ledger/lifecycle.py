@@ -52,6 +52,4 @@ def purge(ledger: Ledger) -> None:
         cursor.execute("DELETE FROM rolls_roll WHERE ledger_id = %s", [ledger.pk])
         cursor.execute("DELETE FROM rolls_entry WHERE ledger_id = %s", [ledger.pk])
         Ledger.objects.filter(pk=ledger.pk).delete()
-        # PostgreSQL will not alter a table that has deferred checks waiting.
-        connection.check_constraints()
         triggers.install(connection)

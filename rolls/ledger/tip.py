@@ -1,12 +1,14 @@
 """The end of a stored ledger, checked before anything is appended to it."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db import connection
 
 from rolls.ledger.errors import LedgerError
 from rolls.ledger.keys import Keys, derive_keys
 from rolls.ledger.tree import pick_hash
-from rolls.models import Entry, Ledger
+from rolls.models import Ledger
 from rolls.proof import merkle
 from rolls.proof.checkpoint import Checkpoint
 
@@ -43,10 +45,24 @@ def read_tip(ledger: Ledger) -> Tip:
         raise LedgerError(DAMAGED) from error
 
 
+def last_turn(ledger: Ledger, stream: int) -> int:
+    query = "SELECT MAX(turn) FROM rolls_roll WHERE ledger_id = %s AND stream = %s"
+    return _fetch(query, ledger.pk, stream)[0][0] or 0
+
+
 def _edge_rows(ledger: Ledger) -> dict[int, tuple[bytes, str]]:
     edge = [subtree.last for subtree in merkle.subtrees(range(ledger.size))]
-    entries = Entry.objects.filter(ledger=ledger.pk, seq__in=[*edge, ledger.key_seq, ledger.size])
-    return {row[0]: row[1:] for row in entries.values_list("seq", "subtrees", "body")}
+    wanted = [*edge, ledger.key_seq, ledger.size]
+    query = "SELECT seq, subtrees, body FROM rolls_entry WHERE ledger_id = %s AND seq IN ({})"
+    rows = _fetch(query.format(", ".join(["%s"] * len(wanted))), ledger.pk, *wanted)
+    return {seq: (subtrees, body) for seq, subtrees, body in rows}
+
+
+def _fetch(query: str, *values: int) -> list[Any]:
+    """Plain SQL, because every post with a roll waits on these, and the ORM takes far longer."""
+    with connection.cursor() as cursor:
+        cursor.execute(query, values)
+        return list(cursor.fetchall())
 
 
 def _checked_tip(ledger: Ledger, rows: dict[int, tuple[bytes, str]]) -> Tip:

@@ -7,7 +7,7 @@ from rolls.models import Entry, Ledger
 from rolls.proof import merkle
 
 
-def pick_hash(subtrees: bytes, height: int) -> bytes:
+def pick_hash(subtrees: bytes | memoryview, height: int) -> bytes:
     """One hash from an entry's `subtrees` column."""
     return bytes(subtrees[height * merkle.HASH_BYTES : (height + 1) * merkle.HASH_BYTES])
 

@@ -32,22 +32,25 @@ _WORKING_TRIGGERS = {
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
-    """Create the triggers, replacing any that are there."""
-    remove(connection)
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(_POSTGRESQL_FUNCTION)
-        for table in _tables(connection):
-            for name, definition in _definitions(connection.vendor, table).items():
-                cursor.execute(f"CREATE TRIGGER {name} {definition}")
+    """Put the triggers in force, whatever state they are in."""
+    if connection.vendor == "postgresql":
+        statements, create = [_POSTGRESQL_FUNCTION], "CREATE OR REPLACE TRIGGER"
+    else:
+        remove(connection)
+        statements, create = [], "CREATE TRIGGER"
+    statements += [f"{create} {name} {rule}" for name, rule in _triggers(connection).items()]
+    _execute(connection, statements)
 
 
 def remove(connection: BaseDatabaseWrapper) -> None:
-    with connection.cursor() as cursor:
-        for table in _tables(connection):
-            on_table = f" ON {table}" if connection.vendor == "postgresql" else ""
-            for name in _definitions(connection.vendor, table):
-                cursor.execute(f"DROP TRIGGER IF EXISTS {name}{on_table}")
+    """Take the triggers out of force."""
+    if connection.vendor == "postgresql":
+        connection.check_constraints()  # A table with deferred checks waiting cannot be altered.
+        # Dropping would lock out readers, and could deadlock with a post in another game.
+        statements = [f"ALTER TABLE {table} DISABLE TRIGGER USER" for table in _tables(connection)]
+    else:
+        statements = [f"DROP TRIGGER IF EXISTS {name}" for name in _triggers(connection)]
+    _execute(connection, statements)
 
 
 def missing(connection: BaseDatabaseWrapper) -> list[str]:
@@ -55,12 +58,21 @@ def missing(connection: BaseDatabaseWrapper) -> list[str]:
     with connection.cursor() as cursor:
         cursor.execute(_WORKING_TRIGGERS[connection.vendor])
         working = {name for (name,) in cursor.fetchall()}
-    return [
-        name
+    return [name for name in _triggers(connection) if name not in working]
+
+
+def _execute(connection: BaseDatabaseWrapper, statements: list[str]) -> None:
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)
+
+
+def _triggers(connection: BaseDatabaseWrapper) -> dict[str, str]:
+    return {
+        name: rule
         for table in _tables(connection)
-        for name in _definitions(connection.vendor, table)
-        if name not in working
-    ]
+        for name, rule in _definitions(connection.vendor, table).items()
+    }
 
 
 def _tables(connection: BaseDatabaseWrapper) -> list[str]:

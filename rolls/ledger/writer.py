@@ -17,7 +17,7 @@ from rolls.dice import PlannedRoll
 from rolls.ledger.columns import entry_columns, roll_columns
 from rolls.ledger.errors import LedgerError
 from rolls.ledger.keys import Keys, derive_keys
-from rolls.ledger.tip import WRONG_SECRET, Tip, read_tip
+from rolls.ledger.tip import WRONG_SECRET, Tip, last_turn, read_tip
 from rolls.models import Entry, Ledger, Roll
 from rolls.proof.canonical import canonical, digest
 from rolls.proof.checkpoint import Checkpoint
@@ -88,7 +88,7 @@ class Writer:
             post_digest=post_digest,
         )
         stream = stream_for(visibility, character["number"])
-        turn = self._last_turn(stream) + 1
+        turn = (self._last_turns.get(stream) or last_turn(self.ledger, stream)) + 1
         # From here nothing may fail, or the failure would tell the player about the dice.
         proof, beta = key.prove(alpha(self.ledger.origin, stream, turn))
         body |= play(planned.roller, body["inputs"], ProvedDice(beta))._asdict()
@@ -120,12 +120,6 @@ class Writer:
         if self._tip.keys is None:
             raise LedgerError(WRONG_SECRET)
         return self._tip.keys
-
-    def _last_turn(self, stream: int) -> int:
-        if stream not in self._last_turns:
-            rolls = Roll.objects.filter(ledger=self.ledger.pk, stream=stream)
-            return rolls.order_by("-turn").values_list("turn", flat=True).first() or 0
-        return self._last_turns[stream]
 
     def _append(self, body: dict[str, Any], **leaf: Any) -> tuple[Entry, dict[str, Any]]:
         frontier = self._tip.frontier

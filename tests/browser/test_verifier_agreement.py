@@ -1,4 +1,4 @@
-"""The browser's verifier and Python's reach the same verdicts, and the browser is a good witness."""
+"""The browser's verifier and Python's reach the same verdicts, and the browser is a witness."""
 
 import json
 from pathlib import Path
@@ -73,7 +73,7 @@ def receipt_at(ledger, size):
     return ledger.checkpoint(size, key=LOG_KEYS[size > 6])
 
 
-def test_both_accept_every_roll_and_receipt_of_a_stored_ledger(tab, db):
+def test_both_accept_every_roll_and_receipt_of_a_stored_ledger(tab, transactional_db):
     ledger = played_ledger()
     for _ in range(10):
         post(ledger)

@@ -49,35 +49,38 @@ class Command(BaseCommand):
         except OSError as error:
             message = f"Cannot read {error.filename or file}: {error.strerror}."
             raise CommandError(printable(message), returncode=2) from error
-        self.stdout.write("\n".join(report.lines()))
+        self.say(*report.lines())
         return report.exit_status
 
     def verify_all(self) -> int:
         ledgers = list(Ledger.objects.order_by("pk"))
         statuses = []
         for number, ledger in enumerate(ledgers, 1):
-            self.stdout.write(printable(f"[{number}/{len(ledgers)}] {ledger.origin}"))
-            self.stdout.flush()
+            self.say(printable(f"[{number}/{len(ledgers)}] {ledger.origin}"))
             report = self.verify_ledger(ledger)
-            for line in report.lines(receipts=False):
-                self.stdout.write(f"  {line}")
+            self.say(*(f"  {line}" for line in report.lines(receipts=False)))
             statuses.append(report.exit_status)
-        self.stdout.write(
+        self.say(
             f"Ledgers: {statuses.count(0)} verified, {statuses.count(1)} failed, "
             f"{statuses.count(3)} with dice verified but rules not replayed."
         )
         for name in triggers.missing(connection):
-            self.stdout.write(f"FAILED: the trigger {name} is missing. {triggers.REPAIR}")
+            self.say(f"FAILED: the trigger {name} is missing. {triggers.REPAIR}")
             statuses.append(1)
         return 1 if 1 in statuses else max(statuses, default=0)
 
     def verify_ledger(self, ledger: Ledger) -> Report:
         def show_progress(done: int) -> None:
             if done % PROGRESS_EVERY == 0:
-                self.stdout.write(f"  {done:,} of {ledger.size:,} entries")
-                self.stdout.flush()
+                self.say(f"  {done:,} of {ledger.size:,} entries")
 
         return verify_stored(ledger, progress=show_progress)
+
+    def say(self, *lines: str) -> None:
+        """Print at once, and spell out any name that the terminal has no letters for."""
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+        self.stdout.flush()
 
 
 def read_start(path: Path) -> bytes:

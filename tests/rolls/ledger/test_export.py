@@ -1,5 +1,6 @@
 """What leaves the database: the exported file, and the commands that check it."""
 
+import io
 import json
 from pathlib import Path
 
@@ -51,6 +52,12 @@ def test_a_rolls_evidence_holds_no_other_rolls_body(ledger):
 def test_verify_checks_a_file_with_no_database(capsys):
     call_command("verify", CASES / "ledger-player.jsonl", "--receipt", CASES / "receipt.txt")
     assert "Entries that no receipt covers: 6" in capsys.readouterr().out
+
+
+def test_verify_prints_any_name_on_an_ascii_terminal():
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    call_command("verify", CASES / "ledger-player.jsonl", stdout=terminal)
+    assert rb"Stream 3: Zo\xeb" in terminal.buffer.getvalue()
 
 
 def test_verify_exits_with_the_reports_status(tmp_path, capsys):

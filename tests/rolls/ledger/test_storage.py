@@ -1,5 +1,7 @@
 """The database refuses changes, and with its triggers gone, verification finds them."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.core import checks
 from django.core.management import call_command
@@ -138,6 +140,21 @@ def test_purge_erases_one_ledger_and_leaves_the_others_guarded(ledger):
     assert (Ledger.objects.get(), Entry.objects.count(), Roll.objects.count()) == (other, 7, 4)
     assert verify_stored(other).exit_status == 0
     assert_refused("DELETE FROM rolls_roll")
+
+
+def test_others_can_read_during_a_purge_and_never_see_the_triggers_gone(transactional_db):
+    ledger = played_ledger()
+
+    def look():
+        try:
+            return Roll.objects.count(), triggers.missing(connection)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool, transaction.atomic():
+        purge(ledger)
+        assert pool.submit(look).result(timeout=20) == (4, [])
+    assert (Roll.objects.count(), triggers.missing(connection)) == (0, [])
 
 
 def test_a_purge_that_is_rolled_back_leaves_everything(transactional_db):

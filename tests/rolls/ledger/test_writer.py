@@ -176,6 +176,13 @@ def test_a_failing_roller_is_recorded_with_its_dice(db, install_roller, misbehav
     assert (report.exit_status, report.rolls_failed) == (0, 1)
 
 
+def test_huge_inputs_never_reach_a_roller(db, install_roller):
+    ledger, calls = create_ledger(), []
+    roller = install_roller(lambda *arguments: calls.append(arguments))
+    post(ledger, roller=roller, inputs={"expression": "1+" * 10_000})
+    assert (verify_stored(ledger).rolls_failed, calls) == (1, [])
+
+
 @pytest.mark.parametrize("outcome", ["x" * 65, 7, ["success"]])
 def test_an_odd_outcome_cannot_undo_a_roll(db, install_roller, outcome):
     ledger = create_ledger()
