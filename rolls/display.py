@@ -11,7 +11,9 @@ from rolls.dice import Description, Die, describe_roll
 from rolls.dice.description import plain_reason, without_direction
 
 _SHAPES = {4: "d4", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: "d20", 100: "d100", 3: "d3"}
-_DOT = '<span class="roll-dot" aria-hidden="true">\xa0·</span> '
+# A phrase this short fits a phone's line, so it is not broken across two.
+_LONGEST_UNBROKEN = 18
+_DOT = ' <span class="roll-dot" aria-hidden="true">·</span> '
 
 
 def roll_html(
@@ -33,9 +35,7 @@ def description_html(
         words.append(_span("title", told.title, "bdi"))
     words += [_span("sum", part) if isinstance(part, str) else _die(part) for part in told.parts]
     if told.total:
-        words.append(
-            f'<span class="roll-sum">= <b class="roll-total">{_text(told.total)}</b></span>'
-        )
+        words.append(_total(told.total))
     if told.against:
         words.append(_span("sum", told.against))
     html = " ".join(words)
@@ -57,7 +57,12 @@ def _text(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _span(kind: str, text: str, element: str = "span") -> str:
-    return f'<{element} class="roll-{kind}">{_text(text)}</{element}>'
+    whole = " roll-whole" if " " in text and len(text) <= _LONGEST_UNBROKEN else ""
+    return f'<{element} class="roll-{kind}{whole}">{_text(text)}</{element}>'
+
+
+def _total(total: str) -> str:
+    return f'<span class="roll-sum roll-whole">= <b class="roll-total">{_text(total)}</b></span>'
 
 
 @lru_cache(maxsize=2048)

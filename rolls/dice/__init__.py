@@ -2,6 +2,7 @@
 
 from rolls.dice.chat import is_chat_line
 from rolls.dice.description import Description, Die, Override, Roll, as_text
+from rolls.dice.odds import Odds, odds
 from rolls.dice.records import describe_roll, overrides, unstarred_flip
 from rolls.dice.refusal import Refusal
 from rolls.dice.registry import Registry, registry
@@ -23,6 +24,7 @@ __all__ = [
     "Example",
     "Field",
     "FixedDice",
+    "Odds",
     "Outcome",
     "Override",
     "PlannedRoll",
@@ -42,6 +44,7 @@ __all__ = [
     "describe_roll",
     "fold_name",
     "is_chat_line",
+    "odds",
     "overrides",
     "read_sheet",
     "read_tag",

@@ -15,7 +15,7 @@ _KEYWORD_IN_WORDS = re.compile(
 )
 _SEPARATOR = re.compile(r"^[ ,:;.!\u2014\u2013\uff0c\uff1a-]+")
 _MORE_ROLL = re.compile(
-    rf"""^\W*\d+(?![\w]) | ^\W*[0-9]+[dx]\b | ^\ *[+*/<>=%)^{{×÷]
+    rf"""^[^\w(]*\d+(?!\w) | ^\W*\d+\W*$ | ^\W*[0-9]+[dx]\b | ^\ *[+*/<>=%)^{{×÷]
     | ^\W*(?:ro?|k[hl]?|d[hl]?|cs|cf|x|e)\ *[<>=]*\ *[0-9]
     | (?<![a-z]){VERSUS}[ <>=:-]*[0-9{{] | ^\W*{VERSUS}\W*$
     | (?<!\w)[+-]\ ?[0-9]+\W*$ | \bunnatural\ *[0-9]""",

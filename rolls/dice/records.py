@@ -15,7 +15,7 @@ _die = lru_cache(maxsize=1024)(Die)
 
 
 def describe_roll(record: Mapping[str, Any]) -> Description:
-    """Needs `roller`, `version`, `inputs`, `dice` and `result`, and uses the rest if it is there."""
+    """Needs `roller`, `version`, `inputs`, `dice` and `result`, and uses the rest if present."""
     roll = _roll(record)
     roller = registry().get(record["roller"], record["version"])
     told = _own_description(roller, roll) or _plain_description(record["roller"], roller, roll)

@@ -1,12 +1,13 @@
 """What a roller defines. The built-in rollers and plug-ins both use this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from rolls.dice.description import Description, Roll, Tone
 from rolls.dice.sheet import Sheet
 from rolls.dice.sources import Dice
+from rolls.dice.throws import CheckTime, Throw
 
 Inputs = Mapping[str, Any]
 Result = Mapping[str, Any]
@@ -79,6 +80,8 @@ class Roller:
     reads_braces: bool = False
     # For odds: the place, from 0, of the first die whose order among its like does not matter.
     unordered_from: int | None = None
+    # For odds: a few throws that stand for all, each with its chance, or None to try them all.
+    throws: Callable[[Inputs, CheckTime], Iterable[Throw] | None] | None = None
     # The key of the result whose distribution is worth charting.
     total_key: str = "total"
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rolls.dice.limits import MAX_EXTRA_DICE, MAX_SIDES, MAX_TAG_DICE, MIN_SIDES
+from rolls.dice.limits import DICE_BUDGET, MAX_SIDES, MIN_SIDES
 from rolls.dice.roller import Inputs, Roller
 from rolls.dice.sources import Dice
 from rolls.dice.text import check_text
@@ -12,7 +12,6 @@ from rolls.dice.text import check_text
 logger = logging.getLogger(__name__)
 
 FAILED = {"error": "roller failed"}
-DICE_BUDGET = MAX_TAG_DICE + MAX_EXTRA_DICE
 _MAX_INTEGER = 2**53 - 1
 _MAX_DEPTH = 10
 
@@ -46,7 +45,7 @@ class _Recorder:
 
 
 def run_roller(roller: Roller, inputs: Inputs, dice: Dice) -> Rolled:
-    """Roll, and keep the dice drawn. Only a fault of `dice` itself, such as WrongDice, is raised."""
+    """Roll and keep the dice drawn. Only a fault of `dice` itself, like WrongDice, is raised."""
     recorder = _Recorder(dice)
     try:
         result = storable(roller.roll(storable(inputs), recorder))

@@ -4,6 +4,7 @@ import re
 
 from rolls.dice.names import STATS
 from rolls.dice.refusal import Refusal
+from rolls.dice.rollers.plain.arguments import has_die
 from rolls.dice.text import as_typed, quoted, tidy, whole_number
 
 Entries = list[tuple[str, int]]
@@ -13,74 +14,85 @@ _VALUE = r"([+-]?[0-9]+) *%?"
 _QUOTED = re.compile(rf'"((?:[^"]|"")*+)" *[:=]? *{_VALUE}')
 _ENTRY = re.compile(
     r"(?P<name>.*?[^ :=])(?P<separator> *[:=] *| *[-\u2014] +| *\u2014| +| *\.{2,} *|(?=[+-][0-9]))"
-    r"(?P<value>(?:[+-]|(?<=[:=] )[+-] )?[0-9]+) *%?(?: *\( *(?P<speciality>[+-]?[0-9]+) *\))?[.,;]?"
+    r"(?P<value>(?:[+-]|(?<=[:=] )[+-] )?[0-9]+) *%?"
+    r"(?: *\( *(?P<speciality>[+-]?[0-9]+) *\))?[.,;]?"
 )
 _SPECIALITY = re.compile(r"(.+?) *\(.+\)")
 _LONE_NUMBER = re.compile(r"(?<![\w.-])[+-]?[0-9]+(?![\w-])")
 _NOTE_LABEL = re.compile(
-    r"(?:#|//|(?:notes?|name|character|player|background|description|gear|equipment) *:(?! *[+-]?[0-9]+%?$))",
+    r"(?:#|//|(?:notes?|name|character|player|background|description|gear|equipment) *:"
+    r"(?! *[+-]?[0-9]+%?$))",
     re.IGNORECASE,
 )
 _LONGEST_LINE = 1000
 _MOST_WORDS = 6
+_FEWEST_WORDS_IN_PROSE = 4
+_DANGLING_WORD = re.compile(r" (?:in|at|of|on|is|was|to|by|since|for|about)$", re.IGNORECASE)
 
 
 def read_line(line: str) -> Entries:
     """The numbers on a line. A line with none is a note, and an unclear one is refused."""
+    line = " ".join(line.split())
     if len(line) > _LONGEST_LINE:
-        return []
+        if _is_paragraph(line):
+            return []
+        raise unclear(line)
     bullet = _BULLET.match(tidy(line))
     typed = as_typed(line, bullet.end() if bullet else 0).strip()
     if found := _QUOTED.fullmatch(typed):
         return [(found[1].replace('""', '"'), whole_number(found[2]))]
     typed = re.sub(r"\*\*(.+?)\*\*", r"\1", typed)
     text = tidy(typed)
-    if _NOTE_LABEL.match(text) or not any(map(str.isdigit, text)):
+    if _NOTE_LABEL.match(text):
         return []
     if entries := _entry(typed):
         return entries
-    for separator in (r"[,;|\t] *(?![0-9])", r"(?<=[0-9%]) +(?=\*?[^\W0-9])"):
+    for separator in (r"[,;|] *(?![0-9])", r"(?<=[0-9%]) +(?=\*?[^\W0-9])"):
         pieces = [_entry(piece.strip()) for piece in re.split(separator, typed) if piece.strip()]
         if len(pieces) > 1 and all(pieces) and not _is_sentence(text):
             return [entry for piece in pieces for entry in piece]
-    if _is_prose(text):
+    if _is_note(text):
         return []
     raise unclear(line)
 
 
+def _is_paragraph(line: str) -> bool:
+    words = line.split()
+    return sum(any(map(str.isdigit, word)) for word in words) * 4 < len(words)
+
+
 def unclear(line: str) -> Refusal:
     return Refusal(
-        f"{quoted(line)} is not a name and one whole number. To keep it as a note, start it with #.",
+        f"{quoted(line)} is not a name and one whole number. If it is a note, start it with #.",
         example="WS: 45",
     )
 
 
 def _entry(typed: str) -> Entries:
     text = tidy(typed)
-    if not (found := _ENTRY.fullmatch(text)):
+    if not (found := _ENTRY.fullmatch(text)) or not _is_name(found["name"], found["separator"]):
         return []
-    name, labelled = found["name"], found["separator"].strip() in (":", "=")
-    words = len(name.split())
-    if not any(map(str.isalpha, name)) or re.search(r"[=;|]|[0-9%] *,|[,+-]$", name):
-        return []
-    if labelled:
-        if re.search(r"[0-9]%? +\S|[:=] *[+-]?[0-9]", name):
-            return []
-    elif (
-        _LONE_NUMBER.search(name)
-        or words > _MOST_WORDS
-        or _is_sentence(text)
-        or (":" in name and not STATS.get(name) and words > 4)
-    ):
+    if _is_sentence(text):
         return []
     _check_dash(found, typed)
-    name = as_typed(typed, 0, len(name))
+    name = as_typed(typed, 0, found.end("name"))
     value = whole_number(found["value"])
     if found["speciality"] is None:
         return [(name, value)]
     if not (skill := _SPECIALITY.fullmatch(tidy(name))):
         return []
     return [(as_typed(name, 0, skill.end(1)), value), (name, whole_number(found["speciality"]))]
+
+
+def _is_name(name: str, separator: str) -> bool:
+    """Whether the words before a line's last number are just a name."""
+    if not any(map(str.isalpha, name)) or re.search(r"[=;|]|[0-9%] *,|[,+-]$|: *[+-]?[0-9]", name):
+        return False
+    if separator.strip() in (":", "="):
+        return not re.search(r"[0-9]%? +\S", name)
+    if has_die(name) or _LONE_NUMBER.search(name) or _DANGLING_WORD.search(name):
+        return False
+    return len(name.split()) <= _MOST_WORDS
 
 
 def _check_dash(found: re.Match[str], typed: str) -> None:
@@ -96,10 +108,14 @@ def _is_sentence(text: str) -> bool:
     return text.endswith((".", "!", "?")) and len(text.split()) > 3 and not re.search("[:=]", text)
 
 
-def _is_prose(text: str) -> bool:
-    """Whether a line that has digits in it is still plainly not a name and a number."""
+def _is_note(text: str) -> bool:
+    """Whether a line that gave no entry was plainly not meant to give one."""
+    stat = STATS.match(text)
+    if stat and re.match(r" *[:=] *\S+$|[ :=+-]*\d", text[stat[1] :]) and not _is_sentence(text):
+        return False
     if re.match(r"[^:=0-9]+[:=] *[+-]? *\d", text):
-        return bool(re.match(r"[^:=]+[:=] *[0-9]+(?:st|nd|rd|th)\b", text))
-    words = re.findall(r"[^\W\d]{2,}", text)
-    bare_numbers = re.search(r"(?<![^\W\d])\d++(?![^\W\d])", text)
-    return not bare_numbers or _is_sentence(text) or len(words) > _MOST_WORDS
+        return has_die(text) or bool(re.match(r"[^:=]+[:=] *[0-9]+(?:st|nd|rd|th)\b", text))
+    bare_number = re.search(r"(?<!\w)\d++(?!\w)", text)
+    wordy = len(re.findall(r"[^\W\d]{2,}", text)) >= _FEWEST_WORDS_IN_PROSE
+    labelled_words = re.match(r"[^:\d]+: *[^\W\d]", text)
+    return not bare_number or wordy or _is_sentence(text) or has_die(text) or bool(labelled_words)

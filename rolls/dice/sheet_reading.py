@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rolls.dice.limits import MAX_SHEET_LINES, MAX_SHEET_NUMBERS
 from rolls.dice.refusal import Refusal
 from rolls.dice.sheet_files import sheet_text
 from rolls.dice.sheet_lines import Entries, read_line
@@ -27,6 +28,10 @@ def read_sheet(source: str | bytes) -> SheetReading:
     except Refusal as refusal:
         with naming_line(text.count("\n", 0, refusal.span[0] if refusal.span else 0) + 1):
             raise
+    if len(re.findall(r"\w.*", text)) > MAX_SHEET_LINES:
+        raise Refusal(
+            f"A sheet holds up to {MAX_SHEET_NUMBERS} numbers, in up to {MAX_SHEET_LINES:,} lines."
+        )
     rows = read_rows(text)
     sheet, notes = SheetValues(), []
     for line, entries, note in read_table(rows) if rows else _read_lines(text):
@@ -42,7 +47,7 @@ def read_sheet(source: str | bytes) -> SheetReading:
 def _read_lines(text: str) -> Iterator[tuple[int, Entries, str]]:
     for number, line in enumerate(text.split("\n"), start=1):
         entries: Entries = []
-        if re.search(r"\d", line):
+        if re.search(r"[\d:=]", line):
             with naming_line(number):
                 entries = read_line(line)
         yield number, entries, "" if entries else line.strip()

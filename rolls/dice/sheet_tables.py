@@ -14,7 +14,8 @@ from rolls.dice.sheet_lines import Entries, read_line, unclear
 from rolls.dice.text import fold_name, quoted, tidy, whole_number
 
 _NUMBER = re.compile(r"'?([+-]?[0-9]+)(?:[.,]0{1,2})? *%?")
-_LIKE_A_NUMBER = re.compile(r"[^\w]*\d[\d\W]*(?:[eE][+-]?\d+)?|#[A-Z/0]+[!?]|#N/A")
+_LIKE_A_NUMBER = re.compile(r"\W*+\d[\d\W]*+(?:[eE][+-]?\d+)?|#[A-Z/0]+[!?]|#N/A")
+_TYPED_ENTRY = re.compile(r"[:= ][+-]?[0-9]+%?$")
 _VALUE_HEADINGS = frozenset({"value", "score", "total", "level", "rating", "number"})
 _NAME_HEADINGS = frozenset({"name", "stat", "skill", "attribute", "characteristic", "trait", "key"})
 
@@ -37,13 +38,15 @@ def read_rows(text: str) -> list[Row] | None:
     text = re.sub(r"\A\"?sep=.\"?(?=\n)", "", text)
     tables = [_rows(text, delimiter) for delimiter in "\t;,|"]
     best = max(tables, key=_rows_with_a_number)
-    return best if _rows_with_a_number(best) else None
+    typed = sum(len(row.cells) == 1 and bool(_TYPED_ENTRY.search(row.text)) for row in best)
+    return best if _rows_with_a_number(best) >= max(typed, 1) else None
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
     if delimiter not in text:
         return []
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    # Strict, so that a stray quote cannot swallow the rows after it.
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, line = [], 1
     try:
         for cells in reader:
@@ -61,7 +64,7 @@ def _rows_with_a_number(rows: list[Row]) -> int:
     return sum(
         len(row.filled) > 1
         and any(map(_is_number, row.cells))
-        and not re.search(r"[:= ][+-]?[0-9]+$", row.filled[0])
+        and not re.search(r"[:=] *[+-]?[0-9]+$", row.filled[0])
         for row in rows
     )
 
@@ -77,7 +80,7 @@ def _number(name: str, cell: str) -> int:
 
 
 def _is_numeric(cell: str) -> bool:
-    return len(cell) < 100 and bool(_LIKE_A_NUMBER.fullmatch(cell))
+    return bool(_LIKE_A_NUMBER.fullmatch(cell))
 
 
 def read_table(rows: list[Row]) -> Iterator[tuple[int, Entries, str]]:
@@ -98,6 +101,8 @@ def read_table(rows: list[Row]) -> Iterator[tuple[int, Entries, str]]:
 def _is_heading(row: Row, following: Row) -> bool:
     if len(row.filled) < 2 or any(map(_is_numeric, row.cells)):
         return False
+    if len(row.filled) == 2 and fold_name(row.filled[0]) in _NAME_HEADINGS - {"name"}:
+        return True
     return _value_column(row) is not None or _is_under(row, following)
 
 
@@ -156,6 +161,8 @@ def _along(row: Row, heading: Row | None) -> tuple[Entries, str]:
             words.append(cell)
         elif not before or _is_numeric(before):
             raise unclear(row.text)
+        elif re.fullmatch(r"[0-9]+ *\([0-9]+\)", cell):
+            entries += read_line(f"{words.pop()}: {cell}")
         else:
             entries.append((words.pop().rstrip(":= "), _number(before, cell)))
     return entries, f"{entries[0][0]}: {', '.join(words)}" if words else ""
@@ -164,7 +171,7 @@ def _along(row: Row, heading: Row | None) -> tuple[Entries, str]:
 def _wordy(row: Row) -> tuple[Entries, str]:
     """A row with no cell that is a number: a typed line among the rows, a title or a note."""
     first, *others = row.filled
-    if others and re.match(r"[+-]?[0-9]", others[0]):
+    if others and (re.match(r"[+-]?[0-9]", others[0]) or STATS.get(first)):
         entries = read_line(f"{first}: {' '.join(others)}")
     elif len(row.cells) > 1 and not others and not re.search("[:=]", first):
         entries = []

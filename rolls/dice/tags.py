@@ -17,7 +17,7 @@ from rolls.dice.rollers.plain.arguments import has_die, starts_with_die
 from rolls.dice.running import run_roller, storable
 from rolls.dice.sheet import Sheet
 from rolls.dice.table import Actor, PlannedRoll, Table, Visibility
-from rolls.dice.text import as_typed, quoted, tidy
+from rolls.dice.text import as_typed, fold_name, quoted, tidy
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +37,15 @@ class _Head(NamedTuple):
 def read_tag(raw: str, table: Table) -> list[PlannedRoll]:
     """The rolls of a whole tag as typed, in the order in which they are rolled."""
     form = unwrap(raw, table.poster.sheet)
+    try:
+        return _plan_for_each(raw, form, table)
+    except Refusal as refusal:
+        # A sentence can start with `!`, so its author may keep it as text.
+        refusal.lookalike |= form.chat
+        raise
+
+
+def _plan_for_each(raw: str, form: Form, table: Table) -> list[PlannedRoll]:
     head = _read_head(form, table)
     planned: list[PlannedRoll] = []
     for actor in head.actors:
@@ -76,7 +85,9 @@ def _leading_roller(chosen: Roller | None, text: str, start: int) -> tuple[Rolle
 
 def _starts_a_name(text: str, keyword: re.Match[str], sheet: Sheet) -> bool:
     """`Secret Agent` is a name if the sheet has it, and a lone `Secret` if no roll follows."""
-    if not (found := sheet.match(text, keyword.start(1))):
+    found = sheet.match(text, keyword.start(1))
+    # Names match whatever their spacing, but `secret S` is a hidden roll and not `Secrets`.
+    if not found or fold_name(found[0].name).split()[0] != keyword[1].lower():
         return False
     return found[1] > keyword.end(1) or bool(re.match(r" *(?:$|[+#-])", text[found[1] :]))
 

@@ -51,6 +51,7 @@ def _read(scanner: Scanner) -> _Typed:
         if (modifier := scanner.number()) is None:
             raise scanner.unreadable("a modifier")
         modifiers.append(sign * modifier)
+        scanner.take("%")
     unnatural = None
     if scanner.take(r"unnatural(?![a-z])") and (unnatural := scanner.number()) is None:
         raise scanner.unreadable("the Unnatural stat")

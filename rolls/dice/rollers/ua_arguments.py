@@ -12,7 +12,10 @@ from rolls.dice.text import quoted, tidy, whole_number
 
 _FREE_TEXT = r"(?:(?![0-9]++(?![a-z])|[+{*]|-(?![a-z]))[^ +{]++ *+)+"
 # After a name on the sheet, these words start a reason and not a longer name.
-_LINKING = r"(?:to|for|at|past|through|against|with|while|on|in|into|from)\b"
+_LINKING = (
+    r"(?:to|for|at|past|through|against|with|while|when|on|in|into|from|as|after|before|because"
+    r"|the|an?|check|test|roll)\b"
+)
 
 
 class _Typed(NamedTuple):
@@ -29,7 +32,7 @@ def _read_skill(scanner: Scanner) -> str | None:
     if (name := scanner.marked_name()) is not None:
         return name or None
     start = scanner.place
-    if (name := scanner.sheet_name()) and not _name_goes_on(scanner):
+    if (name := scanner.sheet_name()) and not _name_goes_on(scanner, name):
         scanner.take(r"[:=](?= *[0-9])")
         return name
     scanner.place = start
@@ -43,18 +46,19 @@ def _read_skill(scanner: Scanner) -> str | None:
     return name
 
 
-def _name_goes_on(scanner: Scanner) -> bool:
+def _name_goes_on(scanner: Scanner, name: str) -> bool:
     """Whether the sheet's `Drive` only starts another skill, as in `Drive Truck 40`."""
     if re.match(r"[-/][^\W0-9]", scanner.text[scanner.place :]):
         return True
-    if not scanner.rest[:1].isalpha() or not scanner.peek(rf"{_FREE_TEXT}[0-9]"):
+    if not scanner.rest[:1].isalpha() or scanner.peek(r"(?:secret|gm)\b"):
         return False
-    if scanner.peek(_LINKING):
+    has_number, linked = scanner.peek(rf"{_FREE_TEXT}[0-9{{]"), scanner.peek(_LINKING)
+    if bool(has_number) == bool(linked):
         raise Refusal(
-            f"In {quoted(scanner.rest)}, the number could be a level or a part of the reason.",
-            example="[ua]Drive # past 3 guards[/ua]",
+            f"{quoted(scanner.rest)} could be more of the skill, or the reason.",
+            example=f"[ua]{name} # {scanner.rest}[/ua], or another skill in quotes with its level",
         )
-    return True
+    return bool(has_number)
 
 
 def _read(scanner: Scanner) -> _Typed:

@@ -4,8 +4,9 @@ from rolls.dice.description import Description, Die, Roll
 from rolls.dice.limits import MAX_EXTRA_DICE
 from rolls.dice.roller import Example, Field, Inputs, Outcome, Result, Roller
 from rolls.dice.rollers.plain.arguments import parse, reach, split
+from rolls.dice.rollers.plain.convolution import throws
 from rolls.dice.rollers.plain.expression import OPERATIONS, Expression, read_expression
-from rolls.dice.rollers.plain.pool import Fallen, Pool, Throw, pool_total
+from rolls.dice.rollers.plain.pool import Fallen, Pool, Thrower, pool_total
 from rolls.dice.sources import Dice, FixedDice
 from rolls.dice.text import shown
 
@@ -13,9 +14,9 @@ _FUDGE_FACES = {1: "−", 2: "0", 3: "+"}
 
 
 def roll(inputs: Inputs, dice: Dice) -> Result:
-    throw = Throw(dice)
+    thrower = Thrower(dice)
     total = read_expression(inputs["expression"]).fold(
-        lambda leaf: throw.total(leaf) if isinstance(leaf, Pool) else leaf,
+        lambda leaf: thrower.total(leaf) if isinstance(leaf, Pool) else leaf,
         lambda sign, left, right: OPERATIONS[sign](left, right),
     )
     return {"total": total, "outcome": outcome(inputs, total)}
@@ -30,37 +31,40 @@ def outcome(inputs: Inputs, total: int) -> str | None:
 def describe(rolled: Roll) -> Description:
     inputs, total = rolled.inputs, shown(rolled.result["total"])
     expression = read_expression(inputs["expression"])
-    throw = Throw(FixedDice([die.face for die in rolled.dice]))
+    thrower = Thrower(FixedDice([die.face for die in rolled.dice]))
     parts: list[Die | str] = []
-    steps, sums, flags = [], [], set()
+    flags: set[str] = set()
+    steps, sums = [], []
     for piece in expression.written:
         if isinstance(piece, str):
             parts.append(piece)
             sums.append(piece)
             continue
-        sums.append(shown(throw.total(piece)))
-        dice = _dice(piece, throw.fallen[-1], flags)
+        sums.append(shown(thrower.total(piece)))
+        dice = _dice(piece, thrower.fallen[-1], flags)
         parts += ["(", *dice, ")"] if len(dice) > 1 and _needs_brackets(expression) else dice
-        steps.append(_step(piece, throw.fallen[-1], dice))
+        steps.append(_step(piece, thrower.fallen[-1], dice))
     if len(sums) > 1:
         rounding = " Division rounds down." if "/" in inputs["expression"] else ""
         steps.append(f"{' '.join(sums).replace('( ', '(').replace(' )', ')')} = {total}.{rounding}")
     notes = []
-    if throw.capped:
+    if thrower.capped:
         flags.add("capped")
         notes.append(f"after {MAX_EXTRA_DICE} extra dice, faces stood as they fell")
     if inputs["target"] is not None:
         side = "at or under" if inputs["under"] else "at or above"
         verb = "is" if rolled.result["outcome"] == "success" else "is not"
         steps.append(f"{total} {verb} {side} the target of {shown(inputs['target'])}.")
-    title, against = inputs["expression"], _against(inputs)
+    title, against = inputs["expression"].replace("df", "dF"), _against(inputs)
     return Description(parts, total, against, title, notes=notes, flags=sorted(flags), steps=steps)
 
 
 def _needs_brackets(expression: Expression) -> bool:
     """Whether a pool's dice, written side by side, could be misread as separate terms."""
     return any(
-        isinstance(piece, str) and (piece[-1] in "−×" or piece[0] in "×÷")
+        piece[-1] in "−×" or piece[0] in "×÷"
+        if isinstance(piece, str)
+        else piece.fudge and len(expression.written) > 1
         for piece in expression.written
     )
 
@@ -121,6 +125,7 @@ ROLLER = Roller(
     summarise=lambda inputs: f"{inputs['expression']} {_against(inputs)}".strip(),
     count_dice=lambda inputs: read_expression(inputs["expression"]).dice_count,
     split=split,
+    throws=throws,
     reach=reach,
     reads_braces=True,
     outcomes={

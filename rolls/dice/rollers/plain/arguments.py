@@ -12,6 +12,7 @@ from rolls.dice.text import quoted, whole_number
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _NUMBER = r"(?:[0-9]++|\{[^{}]*+\})"
+# The outline of a roll, loose enough that `parse` gets to explain what is wrong with one.
 _DIE = rf"(?:{_NUMBER} *+)?d *+(?:{_NUMBER}|%|f)"
 _WHOLE_WORD = r"(?:(?![a-z'])|(?=cs *[<>]))"
 _NOTATION = (
@@ -24,9 +25,11 @@ _ROLL = (
     rf"(?: *+{VERSUS}[ <>=-]*+{_NUMBER})?"
 )
 _ROLLS = re.compile(rf"{_ROLL}(?: *+,(?=[ (-]*+(?:{_NUMBER} *+x *+)?{_DIE}){_ROLL})*+", _FLAGS)
+_SIDES = r"(?:[0-9%{]|f(?:k[hl]?|d[hl]|ro?|cs)?(?![a-z]))"
+# Spaces may part a die only where a count or a sign leads it: `Plan D 30` is a skill.
 _HAS_DIE = re.compile(
-    r"(?<![a-z0-9])(?:[0-9]++x)?(?:[0-9]*+d(?:[0-9%{]|f(?![a-z])|f[kd][hl]?(?![a-z]))"
-    r"|[0-9]++ *+d +[0-9%])",
+    rf"(?<![a-z0-9'])(?:[0-9]*+x)?(?:[0-9]*+d|[0-9]++ *+d *+){_SIDES}"
+    rf"|(?:^|[-+*/(,}}]|[0-9] *+x) *+d *+{_SIDES}",
     _FLAGS,
 )
 _TARGET = re.compile(r" *(?:([<>]) *=)? *(?:([+-]? *[0-9]+)|\((-[0-9]+)\)) *")

@@ -121,7 +121,7 @@ class Fallen:
     kept: bool = True
 
 
-class Throw:
+class Thrower:
     """Draws the pools of one roll, which share an allowance of extra dice."""
 
     def __init__(self, dice: Dice) -> None:
