@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.rpol.accounts import PASSWORD
+from tests.factories import PASSWORD
 
 
 def test_signing_up_setting_a_time_zone_and_logging_back_in(new_page):

@@ -1,21 +1,11 @@
-"""Making accounts, and using the forms that let people in."""
+"""Using the forms that let people in."""
 
-import factory
 from django.test import Client
 from django.urls import reverse
 
-from rpol.accounts.models import User
+from tests.factories import PASSWORD
 
-PASSWORD = "six quiet lanterns"
 NEW_PASSWORD = "nine loud herons"
-
-
-class AccountFactory(factory.django.DjangoModelFactory):
-    class Meta:
-        model = User
-
-    username = factory.Sequence("member{}".format)
-    password = factory.django.Password(PASSWORD)
 
 
 def sign_up(client, username="newcomer", **fields):

@@ -3,18 +3,18 @@
 import pytest
 from django.test import Client
 
-from tests.rpol.accounts import AccountFactory
+from tests.factories import UserFactory
 from tests.rpol.processes import Site
 
 
 @pytest.fixture
 def member(db):
-    return AccountFactory(username="Ann", email="ann@example.org")
+    return UserFactory(username="Ann", email="ann@example.org")
 
 
 @pytest.fixture
 def admin(db):
-    return AccountFactory(username="root", is_staff=True)
+    return UserFactory(username="root", is_staff=True)
 
 
 @pytest.fixture

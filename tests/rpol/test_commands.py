@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.rpol.accounts import PASSWORD
+from tests.factories import PASSWORD
 from tests.rpol.processes import Site, assert_wrong_call
 
 

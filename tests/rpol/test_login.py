@@ -6,15 +6,8 @@ import socket
 import pytest
 from django.urls import reverse
 
-from tests.rpol.accounts import (
-    NEW_PASSWORD,
-    PASSWORD,
-    AccountFactory,
-    can_log_in,
-    is_logged_in,
-    log_in,
-    use_reset_link,
-)
+from tests.factories import PASSWORD, UserFactory
+from tests.rpol.accounts import NEW_PASSWORD, can_log_in, is_logged_in, log_in, use_reset_link
 
 pytestmark = pytest.mark.django_db
 
@@ -90,7 +83,7 @@ def test_a_dead_mail_server_does_not_reveal_who_has_an_account(client, member, s
 )
 def test_the_demo_logs_in_with_a_click(client, settings, target, landing):
     settings.RPOL_INSTANCE = "demo"
-    url = reverse("demo_login", kwargs={"username": AccountFactory(password=None).username})
+    url = reverse("demo_login", kwargs={"username": UserFactory(password=None).username})
     assert client.get(url).status_code == 405
     assert client.post(url, {"next": target}).url == landing
     assert is_logged_in(client)
@@ -101,6 +94,6 @@ def test_the_demo_logs_in_with_a_click(client, settings, target, landing):
 )
 def test_a_click_logs_in_nowhere_and_nobody_else(client, settings, instance, password):
     settings.RPOL_INSTANCE = instance
-    url = reverse("demo_login", kwargs={"username": AccountFactory(password=password).username})
+    url = reverse("demo_login", kwargs={"username": UserFactory(password=password).username})
     assert client.post(url).status_code == 404
     assert not is_logged_in(client)

@@ -9,15 +9,8 @@ from django.urls import reverse
 from knox.models import AuthToken
 
 from rpol.accounts.actions.own_account import create_token
-from tests.rpol.accounts import (
-    NEW_PASSWORD,
-    PASSWORD,
-    AccountFactory,
-    call_api,
-    can_log_in,
-    is_logged_in,
-    sign_up,
-)
+from tests.factories import PASSWORD, UserFactory
+from tests.rpol.accounts import NEW_PASSWORD, call_api, can_log_in, is_logged_in, sign_up
 
 pytestmark = pytest.mark.django_db
 
@@ -46,7 +39,7 @@ def test_changing_the_password_logs_out_other_devices(as_member, member):
 
 
 def test_an_account_without_a_password_is_told_so(client):
-    client.force_login(AccountFactory(password=None))
+    client.force_login(UserFactory(password=None))
     assert "no password to change" in client.get(reverse("account_change_password")).text
 
 

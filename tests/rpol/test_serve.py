@@ -3,7 +3,7 @@
 import re
 import socket
 
-from tests.rpol.accounts import PASSWORD
+from tests.factories import PASSWORD
 from tests.rpol.processes import assert_wrong_call
 
 

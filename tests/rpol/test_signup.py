@@ -4,9 +4,11 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from games.models import Invitation
 from rpol.accounts import links
 from rpol.accounts.models import SiteInvitation, User
-from tests.rpol.accounts import PASSWORD, is_logged_in, sign_up
+from tests.factories import PASSWORD
+from tests.rpol.accounts import is_logged_in, sign_up
 
 pytestmark = pytest.mark.django_db
 
@@ -75,6 +77,16 @@ def test_revoking_stops_someone_who_already_followed_the_link(client, as_admin):
     as_admin.post(reverse("admin_revoke_invitation", args=[invitation.pk]))
     assert not is_admitted(client)
     assert client.get(reverse("site_invitation", args=[invitation.token])).status_code == 404
+
+
+@pytest.mark.parametrize("revoked", [False, True])
+def test_a_gms_invitation_admits_while_it_is_open(client, as_admin, table, revoked):
+    as_admin.post(reverse("site_admin"), {"rule": "invitation"})
+    invitation = Invitation.objects.create(game_id=table.game["id"])
+    client.get(invitation.get_absolute_url())
+    if revoked:
+        invitation.delete()
+    assert is_admitted(client) != revoked
 
 
 def test_the_first_admin_link_works_once(client):

@@ -16,9 +16,9 @@ from rpol.accounts.actions.moderation import remove_admin
 from rpol.accounts.actions.own_account import create_token
 from rpol.accounts.models import User
 from rpol.accounts.urls import admin_patterns
+from tests.factories import UserFactory
 from tests.rpol.accounts import (
     NEW_PASSWORD,
-    AccountFactory,
     call_api,
     can_log_in,
     is_logged_in,
@@ -88,7 +88,7 @@ def test_anonymising_forgets_the_person_and_keeps_the_row(as_admin, client):
 
 
 def test_the_last_admin_stays(as_admin, admin):
-    AccountFactory(is_staff=True, is_active=False)
+    UserFactory(is_staff=True, is_active=False)
     assert "only admin" in change(as_admin, admin, "remove-admin").text
     assert "only admin" in change(as_admin, admin, "suspend").text
     assert "only admin" in anonymise(as_admin, admin, "root").text
@@ -103,7 +103,7 @@ def test_an_admin_can_hand_over_and_step_down(as_admin, admin, member):
 
 @pytest.mark.django_db(transaction=True)
 def test_admins_who_all_step_down_at_once_leave_one():
-    admins = AccountFactory.create_batch(4, is_staff=True)
+    admins = UserFactory.create_batch(4, is_staff=True)
     together = Barrier(len(admins))
 
     def step_down(admin):
