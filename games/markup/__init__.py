@@ -5,7 +5,7 @@ from games.markup.formatting import COLOURS
 from games.markup.html import to_html
 from games.markup.labels import line_label
 from games.markup.parser import read_post
-from games.markup.reader import for_reader, pruned
+from games.markup.reader import for_reader, pruned, without_rolls
 from games.markup.recipients import Resolve
 from games.markup.source import to_source
 from games.markup.storage import dumps, loads
@@ -48,4 +48,5 @@ __all__ = [
     "to_source",
     "to_text",
     "walk",
+    "without_rolls",
 ]

@@ -1,6 +1,6 @@
 """Cuts a tree down to what one reader may read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from games.markup.tidy import rebuilt, trimmed
 from games.markup.tree import Element, Line, Node, RollRef, Tree, walk
@@ -23,6 +23,11 @@ def for_reader(tree: Tree, may_read: Callable[[Line], bool]) -> Tree:
         return _filler(node) if node.kind == "language" else ()
 
     return pruned(tree, replace)
+
+
+def without_rolls(tree: Tree, ids: Container[str]) -> Tree:
+    """The tree with no sign of these references."""
+    return pruned(tree, lambda node: () if isinstance(node, RollRef) and node.id in ids else None)
 
 
 def pruned(tree: Tree, replace: Replace) -> Tree:

@@ -1,0 +1,66 @@
+"""Who may know of a character, see its sheet, speak for it and roll for it."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404
+
+from games.access.games import Visitor, admit, view_as, with_role
+from games.access.readers import Reader
+from games.models import Character, Thread
+
+
+def load_character(
+    user: Visitor, character_id: int, as_: str | None = None
+) -> tuple[Reader, Character]:
+    characters = Character.objects.select_related("game")
+    character, role = with_role(characters, user.pk, "game", pk=character_id)
+    reader = view_as(admit(character.game, user.pk, role), as_)
+    if not may_know(reader, character):
+        raise Http404
+    return reader, character
+
+
+def is_played_by(reader: Reader, character: Character) -> bool:
+    if reader.viewing_as:
+        return character.pk == reader.viewing_as.pk
+    return reader.plays and character.player_id == reader.user_id
+
+
+def controls(reader: Reader, character: Character) -> bool:
+    return reader.is_gm or is_played_by(reader, character)
+
+
+def may_know(reader: Reader, character: Character) -> bool:
+    return not character.hidden or controls(reader, character)
+
+
+def known_characters(reader: Reader) -> QuerySet[Character]:
+    characters = Character.objects.filter(game=reader.game)
+    if reader.is_gm:
+        return characters
+    return characters.filter(Q(hidden=False) | Q(pk__in=reader.character_ids))
+
+
+def may_use_sheet(reader: Reader, character: Character) -> bool:
+    """To read it and to roll from it."""
+    if controls(reader, character):
+        return True
+    return reader.plays and character.shared and not character.hidden
+
+
+def may_post_as(reader: Reader, character: Character) -> bool:
+    return controls(reader, character) and not character.retired
+
+
+def require_control(reader: Reader, character: Character, to: str) -> None:
+    if not controls(reader, character):
+        raise PermissionDenied(f"Only this character's player or a GM can {to}.")
+
+
+def present_in(thread: Thread) -> QuerySet[Character]:
+    """The characters whose own standing lets them read a thread."""
+    if thread.private:
+        return thread.participants.all()
+    if thread.group_id:
+        return Character.objects.filter(groups=thread.group_id)
+    return Character.objects.filter(game=thread.game_id)

@@ -1,0 +1,95 @@
+"""Who may know of a post, read its lines and change it."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
+
+from games.access.characters import may_post_as
+from games.access.games import Visitor, admit, view_as, with_role
+from games.access.readers import Reader
+from games.access.rolls import visible_rolls
+from games.access.threads import may_read_thread, readable_threads, why_not_write
+from games.audiences import keys_of
+from games.markup import Line
+from games.models import Passage, Post
+
+
+def load_post(user: Visitor, key: str, as_: str | None = None) -> tuple[Reader, Post]:
+    posts = Post.objects.select_related("thread__game", "character")
+    post, role = with_role(posts, user.pk, "thread__game", key=key)
+    reader = view_as(admit(post.thread.game, user.pk, role), as_)
+    if not may_know_post(reader, post):
+        raise Http404
+    return reader, post
+
+
+def may_know_post(reader: Reader, post: Post) -> bool:
+    if not may_read_thread(reader, post.thread):
+        return False
+    if post.for_all or reads_all_of(reader, post):
+        return True
+    return Post.objects.filter(holds_something_for(reader), pk=post.pk).exists()
+
+
+def visible_posts(reader: Reader) -> QuerySet[Post]:
+    return Post.objects.filter(holds_something_for(reader), thread__in=readable_threads(reader))
+
+
+def holds_something_for(reader: Reader) -> Q:
+    """Narrows posts from threads that this reader can read."""
+    if reader.is_gm:
+        return Q()
+    passages = Passage.objects.filter(post=OuterRef("pk"), audience__in=reader.audiences())
+    return (
+        Q(for_all=True)
+        | _written_by(reader)
+        | Q(Exists(passages), hidden=False)
+        | Q(Exists(visible_rolls(reader).filter(post=OuterRef("pk"))))
+    )
+
+
+def readable_passages(reader: Reader) -> QuerySet[Passage]:
+    passages = Passage.objects.filter(post__thread__in=readable_threads(reader), post__hidden=False)
+    if reader.is_gm:
+        return passages
+    return passages.filter(
+        Q(audience=None) | Q(audience__in=reader.audiences()) | _written_by(reader, "post__")
+    )
+
+
+def _written_by(reader: Reader, post: str = "") -> Q:
+    as_applicant = Q(**{f"{post}author": reader.user_id or 0, f"{post}character": None})
+    return Q(**{f"{post}author": reader.author_id}) if reader.author_id else as_applicant
+
+
+def reads_all_of(reader: Reader, post: Post) -> bool:
+    if reader.is_gm:
+        return True
+    # A post with no character is an applicant's, who is not yet a member.
+    return post.author_id == reader.user_id and (reader.is_member or post.character_id is None)
+
+
+def line_reader(reader: Reader, post: Post) -> Callable[[Line], bool]:
+    if reads_all_of(reader, post):
+        return lambda line: True
+    return lambda line: not keys_of(line.recipients).isdisjoint(reader.keys)
+
+
+def why_not_change(reader: Reader, post: Post) -> str | None:
+    if post.deleted:
+        return "This post has been deleted."
+    if post.hidden:
+        return "A site admin has hidden this post."
+    if not reader.is_gm:
+        if post.author_id != reader.user_id:
+            return "Only a post's author or a GM can change it."
+        if post.character and not may_post_as(reader, post.character):
+            return "You no longer play this character."
+    return why_not_write(reader, post.thread)
+
+
+def require_changeable(reader: Reader, post: Post) -> None:
+    if reason := why_not_change(reader, post):
+        raise PermissionDenied(reason)

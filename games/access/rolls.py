@@ -1,0 +1,83 @@
+"""Who may see a roll, and the events round it."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
+
+from games.access.games import Visitor, admit, view_as, with_role
+from games.access.readers import Reader
+from games.access.threads import readable_threads
+from games.audiences import read_rule
+from games.models import Event, Post, PostedRoll
+from rolls.models import Roll
+
+Visibility = Roll.Visibility
+
+
+def load_roll(user: Visitor, roll_id: str, as_: str | None = None) -> tuple[Reader, PostedRoll]:
+    reader, roll = find_roll(user, roll_id, as_)
+    if not visible_rolls(reader).filter(pk=roll.pk).exists():
+        raise Http404
+    return reader, roll
+
+
+def find_roll(user: Visitor, roll_id: str, as_: str | None = None) -> tuple[Reader, PostedRoll]:
+    """A roll in a game that the reader can read. Whether they may see it is still to ask."""
+    rolls = PostedRoll.objects.select_related("game", "roll__entry", "post__thread", "character")
+    roll, role = with_role(rolls, user.pk, "game", pk=roll_id)
+    return view_as(admit(roll.game, user.pk, role), as_), roll
+
+
+def visible_rolls(reader: Reader) -> QuerySet[PostedRoll]:
+    rolls = PostedRoll.objects.filter(game=reader.game)
+    if reader.is_gm:
+        return rolls
+    me = reader.author_id or 0
+    in_audience = Q(audience=None) | Q(audience__in=reader.audiences()) | Q(post__author=me)
+    revealed = Exists(Event.objects.filter(roll=OuterRef("pk"), type=Event.Type.REVEAL))
+    return rolls.filter(
+        Q(visibility=Visibility.OPEN)
+        | Q(visibility=Visibility.SECRET, author=me)
+        | Q(
+            Q(in_audience, visibility=Visibility.LIMITED) | revealed,
+            post__thread__in=readable_threads(reader),
+        )
+    )
+
+
+def may_see_in_post(reader: Reader, roll: PostedRoll, post: Post, *, revealed: bool) -> bool:
+    """Answers as `visible_rolls` does, with no query, for a thread that the reader can read."""
+    if reader.is_gm or revealed or roll.visibility == Visibility.OPEN:
+        return True
+    if roll.visibility == Visibility.SECRET:
+        return roll.author_id == reader.author_id
+    if roll.visibility == Visibility.GM:
+        return False
+    if roll.audience is None or post.author_id == reader.author_id:
+        return True
+    return reader.is_among(read_rule(roll.audience.rule))
+
+
+def sent_to_gm(reader: Reader, roll: PostedRoll) -> bool:
+    """Its author knows that a `gm` roll was made, and nothing more."""
+    return roll.visibility == Visibility.GM and roll.author_id == reader.author_id
+
+
+def visible_events(reader: Reader) -> QuerySet[Event]:
+    events = Event.objects.filter(game=reader.game)
+    if reader.is_gm:
+        return events
+    about_text = (Event.Type.POST_EDIT, Event.Type.POST_DELETE)
+    return events.filter(
+        Q(type__in=about_text, post__author=reader.author_id or 0)
+        | Q(type=Event.Type.SHEET_CHANGE, character__in=reader.character_ids)
+        | Exists(visible_rolls(reader).filter(pk=OuterRef("roll")))
+    )
+
+
+def readable_entries(reader: Reader) -> Q:
+    """The ledger entries whose bodies this reader may have, besides the keys."""
+    if reader.is_gm:
+        return Q(ledger=reader.game.ledger_id)
+    rolls = visible_rolls(reader).filter(seq=OuterRef("seq"))
+    events = visible_events(reader).filter(seq=OuterRef("seq"))
+    return Q(Exists(rolls)) | Q(Exists(events))

@@ -1,0 +1,41 @@
+"""Recording an event in the game's ledger, with the link that says who may see it."""
+
+from typing import Any
+
+from games.access.readers import Reader
+from games.models import Character, Event, Post, PostedRoll
+from rolls.ledger import writing
+
+
+def acting_as(reader: Reader) -> str:
+    """The ledger's `by`. It never names an account."""
+    return "gm" if reader.is_gm else "player"
+
+
+def record_event(
+    reader: Reader,
+    type: Event.Type,
+    *,
+    post: Post | None = None,
+    character: Character | None = None,
+    roll: PostedRoll | None = None,
+    **body: Any,
+) -> Event:
+    if post:
+        body |= {"post": post.key, "by": acting_as(reader)}
+    if character:
+        body |= {"character": character.as_recorded, "by": acting_as(reader)}
+    if roll:
+        body |= {"roll": roll.pk}
+    with writing(reader.game.ledger_id) as writer:
+        entry = writer.event(type.value, **body)
+    return Event.objects.create(
+        entry=entry,
+        game=reader.game,
+        seq=entry.seq,
+        type=type,
+        actor_id=reader.account_id,
+        post=post,
+        character=character,
+        roll=roll,
+    )

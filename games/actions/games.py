@@ -1,0 +1,65 @@
+"""Starting a game and changing its settings, groups and languages."""
+
+from typing import TypedDict, Unpack
+
+from django.db import transaction
+
+from games.access.readers import Reader, require_gm
+from games.actions.locking import lock
+from games.actions.names import find_or_add
+from games.models import Game, Group, Language, Role
+from games.models.characters import NARRATOR
+from rolls.dice import Refusal, registry
+from rolls.ledger import create_ledger
+
+
+class GameSettings(TypedDict, total=False):
+    name: str
+    description: str
+    system: str
+    public: bool
+    wants_players: bool
+    archived: bool
+
+
+@transaction.atomic
+def create_game(*, owner_id: int, **settings: Unpack[GameSettings]) -> Reader:
+    settings["system"] = _roller_name(settings.get("system", ""))
+    game = Game.objects.create(ledger=create_ledger(), **settings)
+    game.members.create(user_id=owner_id, role=Role.OWNER)
+    game.characters.create(number=NARRATOR, name="GM")
+    return Reader(game, owner_id, Role.OWNER)
+
+
+@transaction.atomic
+def change_game(*, reader: Reader, **settings: Unpack[GameSettings]) -> Game:
+    reader = lock(reader)
+    require_gm(reader, "change the game's settings")
+    game = reader.game
+    if settings.get("system", game.system) != game.system:
+        settings["system"] = _roller_name(settings["system"])
+    for name, value in settings.items():
+        setattr(game, name, value)
+    game.save(update_fields=list(settings))
+    return game
+
+
+@transaction.atomic
+def add_group(*, reader: Reader, name: str) -> Group:
+    require_gm(lock(reader), "add a group")
+    return find_or_add(reader.game.groups, [name])[0]
+
+
+@transaction.atomic
+def add_language(*, reader: Reader, name: str) -> Language:
+    require_gm(lock(reader), "add a language")
+    return find_or_add(reader.game.languages, [name])[0]
+
+
+def _roller_name(system: str) -> str:
+    if not system:
+        return ""
+    if roller := registry().latest(system.strip().lower()):
+        return roller.name
+    names = ", ".join(roller.name for roller in registry().current())
+    raise Refusal(f"There is no roller called “{system}”. Choose from: {names}.")

@@ -1,0 +1,104 @@
+"""Seating people at a game, changing their roles, and seeing them off."""
+
+from django.contrib.auth import get_user_model
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+
+from games.access.readers import Reader, require_gm, require_owner
+from games.actions.locking import lock
+from games.models import Game, Member, Role
+from games.models.games import GM_ROLES
+from rolls.dice import Refusal
+
+
+def find_account(username: str) -> int:
+    accounts = get_user_model().objects.filter(username__iexact=username.strip(), is_active=True)
+    if account := accounts.first():
+        return account.pk
+    raise Refusal(f"No account is called “{username}”. Check the spelling, or send an invitation.")
+
+
+def seat(game: Game, user_id: int, role: str) -> Member:
+    """Give an account at least this role. Nobody is ever demoted by being seated."""
+    member, _ = game.members.get_or_create(user_id=user_id, defaults={"role": role})
+    if member.role == Role.LURKER and role != Role.LURKER:
+        member.role = role
+        member.save(update_fields=["role"])
+    return member
+
+
+@transaction.atomic
+def add_member(*, reader: Reader, username: str, role: str = Role.PLAYER) -> Member:
+    reader = lock(reader)
+    require_gm(reader, "add people to the game")
+    _require_may_grant(reader, role)
+    user_id = find_account(username)
+    if reader.game.members.filter(user=user_id).exists():
+        raise Refusal(f"{username} is already in this game.")
+    return seat(reader.game, user_id, role)
+
+
+@transaction.atomic
+def change_role(*, reader: Reader, member_id: int, role: str) -> Member:
+    reader = lock(reader)
+    member = _manageable(reader, member_id)
+    _require_may_grant(reader, role)
+    member.role = role
+    member.save(update_fields=["role"])
+    if role == Role.LURKER:
+        _release_characters(member)
+    return member
+
+
+@transaction.atomic
+def remove_member(*, reader: Reader, member_id: int) -> None:
+    _unseat(_manageable(lock(reader), member_id))
+
+
+@transaction.atomic
+def leave_game(*, reader: Reader) -> None:
+    reader = lock(reader)
+    if reader.is_owner:
+        raise PermissionDenied("Hand the game over to someone else before you leave it.")
+    if not reader.is_member:
+        raise PermissionDenied("You are not in this game.")
+    _unseat(reader.game.members.get(user=reader.account_id))
+
+
+@transaction.atomic
+def hand_over_game(*, reader: Reader, member_id: int) -> Member:
+    """The old owner stays on as a co-GM."""
+    reader = lock(reader)
+    require_owner(reader, "hand the game over")
+    heir = _manageable(reader, member_id)
+    reader.game.members.filter(role=Role.OWNER).update(role=Role.GM)
+    heir.role = Role.OWNER
+    heir.save(update_fields=["role"])
+    return heir
+
+
+def _manageable(reader: Reader, member_id: int) -> Member:
+    require_gm(reader, "manage the game's people")
+    member = get_object_or_404(reader.game.members, pk=member_id)
+    if member.role == Role.OWNER:
+        raise PermissionDenied("The owner keeps that role until they hand the game over.")
+    if member.role in GM_ROLES:
+        require_owner(reader, "change or remove a co-GM")
+    return member
+
+
+def _require_may_grant(reader: Reader, role: str) -> None:
+    if role == Role.OWNER:
+        raise Refusal("A game has one owner. Hand the game over instead.")
+    if role == Role.GM:
+        require_owner(reader, "appoint a co-GM")
+
+
+def _unseat(member: Member) -> None:
+    _release_characters(member)
+    member.delete()
+
+
+def _release_characters(member: Member) -> None:
+    member.game.characters.filter(player=member.user_id).update(player=None)

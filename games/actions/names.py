@@ -1,0 +1,49 @@
+"""Names that a post can address without doubt."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import TypeVar
+
+from django.db.models import Manager
+
+from games.models import Group, Language
+from games.models.games import NAME_LENGTH
+from rolls.dice import Refusal, check_text, fold_name
+
+C = TypeVar("C", Group, Language)
+
+# These would end or split the list of names in a private line or a roll tag.
+_PUNCTUATION = re.compile(r"[\[\],:;@#]")
+_RESERVED = re.compile(r"(the )?gms?|all|group .*")
+
+
+def clean_name(typed: str) -> str:
+    check_text(typed)
+    # Invisible characters would let two names look the same.
+    name = " ".join("".join(c for c in typed if unicodedata.category(c) != "Cf").split())
+    if not fold_name(name):
+        raise Refusal("A name can't be empty.")
+    if len(name) > NAME_LENGTH:
+        raise Refusal(f"A name can have at most {NAME_LENGTH} characters.")
+    if mark := _PUNCTUATION.search(unicodedata.normalize("NFKC", name)):
+        raise Refusal(
+            f"A name can't hold “{mark[0]}”, because private lines and roll tags could not name it."
+        )
+    return name
+
+
+def clean_character_name(typed: str, *, taken: Iterable[str]) -> str:
+    name = clean_name(typed)
+    if _RESERVED.fullmatch(fold_name(name)):
+        raise Refusal(f"“{name}” already has a meaning in posts. Choose another name.")
+    if fold_name(name) in map(fold_name, taken):
+        raise Refusal(f"This game already has a character called {name}.")
+    return name
+
+
+def find_or_add(circles: Manager[C], typed: Iterable[str]) -> list[C]:
+    """A game's groups or languages by name, whatever the case, adding those that are new."""
+    known = {fold_name(circle.name): circle for circle in circles.all()}
+    names = {fold_name(name): name for name in map(clean_name, typed)}
+    return [known.get(folded) or circles.create(name=name) for folded, name in names.items()]

@@ -1,0 +1,130 @@
+"""Posting, editing and deleting. A post and its rolls commit together or not at all."""
+
+from django.db import transaction
+from django.http import Http404
+
+from games.access.games import Visitor
+from games.access.posts import load_post, require_changeable
+from games.access.readers import require_gm
+from games.access.threads import load_thread, require_writable
+from games.actions.drafts import discard_sent_draft
+from games.actions.events import record_event
+from games.actions.names import clean_character_name
+from games.actions.submissions import Conflict, KeyReused, check_rate, sent_before
+from games.actions.versions import Version
+from games.audit.flagging import flag_deletion, flag_edit, flag_new_rolls
+from games.composing.stage import Stage, speaker
+from games.models import Event, Game, Post, Thread
+from games.notifying.outbox import announce
+from rolls.dice import Refusal
+from rolls.ledger import new_id, writing
+
+
+@transaction.atomic
+def submit_post(
+    *,
+    user: Visitor,
+    thread_id: int,
+    character_id: int | None,
+    text: str,
+    alias: str = "",
+    key: str = "",
+) -> Post:
+    """Post a text and roll its tags. Sent again with the same key, it gives the same post."""
+    with writing(_ledger_of(threads=thread_id)) as writer:
+        reader, thread = load_thread(user, thread_id)
+        if earlier := sent_before(reader.account_id, key, text):
+            post = earlier.post
+            if (earlier.number, post.thread_id, post.character_id) != (1, thread_id, character_id):
+                raise KeyReused
+            return post
+        require_writable(reader, thread)
+        check_rate(reader.account_id)
+        character = speaker(reader, thread, character_id)
+        stage = Stage(reader, thread, character)
+        post = Post(
+            key=new_id(),
+            thread=thread,
+            author_id=reader.account_id,
+            character=character,
+            alias=_one_off_name(stage, alias) if character else str(user),
+            stand_in=bool(character and character.player_id not in (None, reader.account_id)),
+        )
+        version = Version(stage, stage.read(text), key)
+        version.roll(writer, post)
+    _number(post, thread, for_all=version.is_for_all)
+    flag_new_rolls(version.save(post))
+    announce(post)
+    discard_sent_draft(user_id=reader.account_id, post=post, editing=False, text=text)
+    return post
+
+
+@transaction.atomic
+def edit_post(
+    *, user: Visitor, post_key: str, text: str, key: str = "", based_on: int | None = None
+) -> Post:
+    """Change a post's words. Its rolls stay as they are, and any new tag is rolled."""
+    with writing(_ledger_of(threads__posts__key=post_key)) as writer:
+        reader, post = load_post(user, post_key)
+        if earlier := sent_before(reader.account_id, key, text):
+            if earlier.post_id != post.pk or earlier.number == 1:
+                raise KeyReused
+            return post
+        require_changeable(reader, post)
+        current = post.revisions.get(number=post.last_revision)
+        if text == current.text:
+            return post
+        if based_on not in (None, current.number):
+            raise Conflict("This post was changed while you were editing it.")
+        check_rate(reader.account_id)
+        stage = Stage(reader, post.thread, post.character, editing=post)
+        version = Version(stage, stage.read(text), key)
+        version.roll(writer, post)
+    post.last_revision += 1
+    post.passages.all().delete()
+    flag_new_rolls(version.save(post))
+    discard_sent_draft(user_id=reader.account_id, post=post, editing=True, text=text)
+    if post.rolls.exists():
+        flag_edit(post, version.revision)
+        record_event(reader, Event.Type.POST_EDIT, post=post, post_digest=version.revision.digest)
+    return post
+
+
+@transaction.atomic
+def delete_post(*, user: Visitor, post_key: str) -> Post:
+    """Take a post's words off the page. Its number, its rolls and its history stay."""
+    with writing(_ledger_of(threads__posts__key=post_key)):
+        reader, post = load_post(user, post_key)
+    require_changeable(reader, post)
+    post.deleted, post.deleted_by_gm = True, post.author_id != reader.account_id
+    post.save(update_fields=["deleted", "deleted_by_gm"])
+    post.passages.all().delete()
+    if post.rolls.exists():
+        flag_deletion(post)
+        record_event(reader, Event.Type.POST_DELETE, post=post)
+    return post
+
+
+def _ledger_of(**lookup: object) -> int:
+    for ledger_id in Game.objects.filter(**lookup).values_list("ledger", flat=True):
+        return ledger_id
+    raise Http404
+
+
+def _number(post: Post, thread: Thread, *, for_all: bool) -> None:
+    if for_all:
+        thread.last_number += 1
+        thread.save(update_fields=["last_number"])
+    else:
+        post.aside = thread.posts.filter(number=thread.last_number, aside__gt=0).count() + 1
+    post.number, post.for_all = thread.last_number, for_all
+
+
+def _one_off_name(stage: Stage, alias: str) -> str:
+    if not alias.strip():
+        return ""
+    require_gm(stage.reader, "post under a one-off name")
+    # A roll names its character, which would give away who was behind the name.
+    if not (stage.character and stage.character.is_narrator):
+        raise Refusal("To use a one-off name, post as the GM.")
+    return clean_character_name(alias, taken=(c.name for c in stage.cast if not c.hidden))

@@ -1,0 +1,93 @@
+"""Starting threads and looking after them."""
+
+from collections.abc import Collection
+from typing import TypedDict, Unpack
+
+from django.db import transaction
+
+from games.access.characters import known_characters
+from games.access.readers import Reader, require_gm, require_player, require_running
+from games.actions.locking import lock
+from games.actions.names import find_or_add
+from games.models import Character, Group, ReadMark, Thread
+from rolls.dice import Refusal, fold_name
+
+
+class ThreadChanges(TypedDict, total=False):
+    title: str
+    group: str | None
+    participants: Collection[int]
+    pinned: bool
+    closed: bool
+    archived: bool
+
+
+@transaction.atomic
+def start_thread(
+    *,
+    reader: Reader,
+    title: str,
+    group: str | None = None,
+    participants: Collection[int] | None = None,
+) -> Thread:
+    """Naming participants, even none, makes a private thread between them and the GMs."""
+    reader = lock(reader)
+    require_player(reader, "start a thread")
+    require_running(reader)
+    if participants is not None and group:
+        raise Refusal("A thread is either private or for a group, not both.")
+    thread = reader.game.threads.create(
+        title=title, group=_group(reader, group), private=participants is not None
+    )
+    if participants is not None:
+        thread.participants.set(_participants(reader, participants))
+    return thread
+
+
+@transaction.atomic
+def change_thread(*, reader: Reader, thread: Thread, **changes: Unpack[ThreadChanges]) -> Thread:
+    reader = lock(reader)
+    require_gm(reader, "change a thread")
+    thread = reader.game.threads.get(pk=thread.pk)
+    if "group" in changes:
+        thread.group = _group(reader, changes.pop("group"))
+        if thread.group and thread.private:
+            raise Refusal("A private thread can't be moved to a group. Add people to it instead.")
+    if "participants" in changes:
+        participants = _participants(reader, changes.pop("participants"))
+        if participants and not thread.private:
+            raise Refusal("Only a private thread has participants.")
+        thread.participants.set(participants)
+    for name, value in changes.items():
+        setattr(thread, name, value)
+    thread.save()
+    return thread
+
+
+def mark_read(*, reader: Reader, thread: Thread, up_to: int) -> None:
+    ReadMark.objects.bulk_create(
+        [ReadMark(user_id=reader.account_id, thread=thread, last_read=up_to)],
+        update_conflicts=True,
+        unique_fields=["user", "thread"],
+        update_fields=["last_read"],
+    )
+
+
+def _group(reader: Reader, name: str | None) -> Group | None:
+    if not name:
+        return None
+    if reader.is_gm:
+        return find_or_add(reader.game.groups, [name])[0]
+    for group in reader.game.groups.filter(pk__in=reader.group_ids):
+        if fold_name(group.name) == fold_name(name):
+            return group
+    raise Refusal(f"None of your characters is in a group called “{name}”.")
+
+
+def _participants(reader: Reader, ids: Collection[int]) -> list[Character]:
+    characters = [each for each in known_characters(reader) if each.pk in ids]
+    if len(characters) != len(set(ids)):
+        raise Refusal("One of those characters is not in this game.")
+    if not reader.is_gm and reader.character_ids.isdisjoint(ids):
+        raise Refusal("Include one of your own characters, or you could not read the thread.")
+    return characters

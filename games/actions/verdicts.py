@@ -1,0 +1,51 @@
+"""What a GM can say about a roll. Each is a new ledger entry; the dice never change."""
+
+from django.db import transaction
+
+from games.access.readers import Reader, require_gm, require_running
+from games.actions.events import record_event
+from games.actions.locking import lock
+from games.models import Event, PostedRoll
+from rolls.dice import Refusal, check_text
+from rolls.models import Roll
+
+REASON_LENGTH = 500
+
+
+@transaction.atomic
+def void_roll(*, reader: Reader, roll: PostedRoll, reason: str) -> Event:
+    reader = _take(reader, reason, "void a roll")
+    if roll.events.filter(type=Event.Type.VOID).exists():
+        raise Refusal("This roll is already void.")
+    return record_event(reader, Event.Type.VOID, roll=roll, reason=reason)
+
+
+@transaction.atomic
+def overrule_roll(*, reader: Reader, roll: PostedRoll, reason: str) -> Event:
+    reader = _take(reader, reason, "make a ruling")
+    last = roll.events.filter(type=Event.Type.RULING).order_by("seq").last()
+    if last and last.entry.data["reason"] == reason:
+        raise Refusal("That ruling already stands.")
+    return record_event(reader, Event.Type.RULING, roll=roll, reason=reason)
+
+
+@transaction.atomic
+def reveal_roll(*, reader: Reader, roll: PostedRoll, reason: str) -> Event:
+    reader = _take(reader, reason, "reveal a roll")
+    if roll.visibility == Roll.Visibility.OPEN:
+        raise Refusal("Everyone can already see this roll.")
+    if roll.events.filter(type=Event.Type.REVEAL).exists():
+        raise Refusal("This roll has already been revealed.")
+    return record_event(reader, Event.Type.REVEAL, roll=roll, reason=reason)
+
+
+def _take(reader: Reader, reason: str, to: str) -> Reader:
+    reader = lock(reader)
+    require_gm(reader, to)
+    require_running(reader)
+    check_text(reason)
+    if not reason.strip():
+        raise Refusal("Give a reason. It is shown beside the roll.")
+    if len(reason) > REASON_LENGTH:
+        raise Refusal(f"A reason can have at most {REASON_LENGTH} characters.")
+    return reader

@@ -1,0 +1,128 @@
+"""Turning a checked draft into a stored version of a post: its dice, its text and its audiences."""
+
+import secrets
+from collections.abc import Iterable
+from hashlib import sha256
+
+from django.db import IntegrityError
+
+from games.actions.events import acting_as
+from games.actions.submissions import KeyReused
+from games.audiences import Rule, rule_of, write_rule
+from games.composing.stage import Stage
+from games.markup import Draft, FoundRoll, dumps, passages, without_rolls
+from games.models import Audience, AudienceMember, Passage, Post, PostedRoll, Revision
+from games.search import fold
+from rolls.ledger import Writer, new_id, post_digest
+from rolls.models import Roll
+
+Visibility = Roll.Visibility
+
+
+class Version:
+    """Call `roll` while the ledger is being written, then `save` once its entries are stored."""
+
+    def __init__(self, stage: Stage, draft: Draft, submit_key: str) -> None:
+        self.stage = stage
+        self.found = {new_id(): found for found in draft.rolls}
+        text, tree = draft.finish(list(self.found))
+        salt = secrets.token_bytes(16)
+        self.revision = Revision(
+            editor_id=stage.reader.account_id,
+            by_gm=stage.reader.is_gm,
+            submit_key=submit_key,
+            submitted=draft.text,
+            text=text,
+            tree=dumps(tree),
+            salt=salt.hex(),
+            digest=post_digest(salt, draft.text),
+        )
+        # A roll has its own audience, so its reference is not something written to anyone.
+        earlier = stage.editing.rolls.values_list("pk", flat=True) if stage.editing else ()
+        words = without_rolls(tree, {*self.found, *earlier})
+        self.passages = [(rule_of(audience), text) for audience, text in passages(words)]
+        self.rolls: list[Roll] = []
+
+    @property
+    def is_for_all(self) -> bool:
+        """Whether every reader of the thread gets something from it."""
+        return any(not rule for rule, _ in self.passages) or any(
+            found.planned.visibility == "open" and not found.audience
+            for found in self.found.values()
+        )
+
+    def roll(self, writer: Writer, post: Post) -> None:
+        # Open rolls go first, so that their places say nothing of the hidden ones.
+        in_order = sorted(
+            self.found.items(), key=lambda item: self._visibility(item[1]) != Visibility.OPEN
+        )
+        self.rolls = [
+            writer.roll(
+                found.planned,
+                id=roll_id,
+                character=self.stage.character_of(found.planned.actor).as_recorded,
+                by=acting_as(self.stage.reader),
+                visibility=self._visibility(found),
+                post=post.key,
+                post_digest=self.revision.digest,
+            )
+            for roll_id, found in in_order
+        ]
+
+    def save(self, post: Post) -> list[PostedRoll]:
+        post.tree = self.revision.tree
+        post.for_all = self.is_for_all or (post.for_all and not post.aside)
+        post.save()
+        self.revision.post, self.revision.number = post, post.last_revision
+        try:
+            self.revision.save()
+        except IntegrityError:
+            # The same key raced into two games, which have separate locks.
+            raise KeyReused from None
+        rules = {pk: rule_of(found.audience) for pk, found in self.found.items()}
+        audiences = self._audiences([*rules.values(), *(rule for rule, _ in self.passages)])
+        Passage.objects.bulk_create(
+            Passage(post=post, audience=audiences.get(rule), text=fold(text))
+            for rule, text in self.passages
+        )
+        return PostedRoll.objects.bulk_create(
+            PostedRoll(
+                roll=roll,
+                game=self.stage.reader.game,
+                seq=roll.seq,
+                post=post,
+                revision=self.revision,
+                character=self.stage.character_of(self.found[roll.pk].planned.actor),
+                author_id=self.revision.editor_id,
+                visibility=roll.visibility,
+                audience=audiences.get(rules[roll.pk]),
+                added_later=self.revision.number > 1,
+            )
+            for roll in self.rolls
+        )
+
+    def _visibility(self, found: FoundRoll) -> str:
+        limited = found.audience or self.stage.thread.is_restricted
+        if found.planned.visibility == "open" and limited:
+            return Visibility.LIMITED
+        return found.planned.visibility
+
+    def _audiences(self, rules: Iterable[Rule]) -> dict[Rule, Audience]:
+        """The game's row for each rule, made if this is its first use."""
+        game = self.stage.reader.game
+        wanted = {sha256(write_rule(rule).encode()).hexdigest(): rule for rule in rules if rule}
+        if not wanted:
+            return {}
+        known = {each.digest: each for each in game.audiences.filter(digest__in=wanted)}
+        added = Audience.objects.bulk_create(
+            Audience(game=game, rule=write_rule(rule), digest=digest, levels=len(rule))
+            for digest, rule in wanted.items()
+            if digest not in known
+        )
+        AudienceMember.objects.bulk_create(
+            AudienceMember(audience=audience, level=level, key=key)
+            for audience in added
+            for level, keys in enumerate(wanted[audience.digest])
+            for key in keys
+        )
+        return {wanted[audience.digest]: audience for audience in [*known.values(), *added]}

@@ -1,0 +1,106 @@
+"""What every API view shares: refusals, paging and checking a request's body."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema_serializer
+from rest_framework import exceptions, serializers, status
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from games.access.games import load_game, view_as
+from games.access.readers import Reader
+from games.actions.submissions import Conflict, TooFast
+from games.addresses import absolute
+from rolls.dice import Refusal
+from rolls.ledger import LedgerError
+
+M = TypeVar("M", bound=Model)
+Serializer = serializers.Serializer[Any]
+
+PAGE_SIZE = 100
+CURSOR = OpenApiParameter("cursor", int, description="Given by the previous page's `next`.")
+VIEW_AS = OpenApiParameter(
+    "as", int, description="For a GM: answer as for this character's player."
+)
+
+
+class CursorSerializer(Serializer):
+    cursor = serializers.IntegerField(min_value=0, max_value=2**63 - 1, required=False)
+
+
+class View(APIView):
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Http404):
+            # One wording, whether a thing is missing or only hidden.
+            exc = exceptions.NotFound()
+        elif isinstance(exc, TooFast):
+            exc = exceptions.Throttled(exc.wait)
+        elif isinstance(exc, Refusal):
+            code = status.HTTP_409_CONFLICT if isinstance(exc, Conflict) else 400
+            return Response({"detail": str(exc), "span": exc.span}, code)
+        elif isinstance(exc, LedgerError):
+            return Response({"detail": str(exc)}, status.HTTP_503_SERVICE_UNAVAILABLE)
+        return super().handle_exception(exc)
+
+    @property
+    def as_(self) -> str | None:
+        return self.request.query_params.get("as")
+
+    def reader(self, game_id: int) -> Reader:
+        return view_as(load_game(self.request.user, game_id), self.as_)
+
+    def sent(self, serializer: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
+        checked = serializer(data=self.request.data, partial=partial)
+        checked.is_valid(raise_exception=True)
+        return dict(checked.validated_data)
+
+    def asked(self, serializer: type[Serializer]) -> dict[str, Any]:
+        checked = serializer(data=self.request.query_params.dict())
+        checked.is_valid(raise_exception=True)
+        return dict(checked.validated_data)
+
+    def answer(self, serializer: type[Serializer], shown: Any, reader: Reader | None = None) -> Any:
+        context = {"request": self.request, "reader": reader}
+        return serializer(shown, many=isinstance(shown, list), context=context).data
+
+    def page(
+        self,
+        serializer: type[Serializer],
+        rows: QuerySet[M],
+        reader: Reader | None = None,
+        *,
+        order: str = "pk",
+        show: Callable[[list[M]], Sequence[Any]] = list,
+    ) -> Response:
+        """Pages go by key, not offset, so the last costs what the first does."""
+        key = order.removeprefix("-")
+        if (cursor := self.asked(CursorSerializer).get("cursor")) is not None:
+            rows = rows.filter(**{f"{key}__{'gt' if key == order else 'lt'}": cursor})
+        found = list(rows.order_by(order)[: PAGE_SIZE + 1])
+        following = None
+        if len(found) > PAGE_SIZE:
+            last = getattr(found[PAGE_SIZE - 1], key)
+            following = replace_query_param(self.request.build_absolute_uri(), "cursor", last)
+        results = self.answer(serializer, list(show(found[:PAGE_SIZE])), reader)
+        return Response({"next": following, "results": results})
+
+
+def page_of(item: type[Serializer]) -> type[Serializer]:
+    """The schema of a list of `item`."""
+    fields = {"next": serializers.URLField(allow_null=True), "results": item(many=True)}
+    page = type(item.__name__.replace("Serializer", "PageSerializer"), (Serializer,), fields)
+    return extend_schema_serializer(many=False)(page)
+
+
+class PageUrl(serializers.URLField):
+    """The full address of an object's page."""
+
+    def __init__(self, source: str = "get_absolute_url") -> None:
+        super().__init__(source=source, read_only=True)
+
+    def to_representation(self, value: str) -> str:
+        return absolute(self.context["request"], value)

@@ -1,0 +1,146 @@
+"""Characters, with their portraits and scratchpads."""
+
+from typing import Any
+
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers, status
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games import portraits
+from games.access.characters import (
+    controls,
+    known_characters,
+    load_character,
+    may_use_sheet,
+    require_control,
+)
+from games.actions import characters as actions
+from games.addresses import absolute
+from games.api.base import CURSOR, VIEW_AS, PageUrl, Serializer, View, page_of
+from games.markup import COLOURS
+from games.models import Character
+from games.models.games import NAME_LENGTH
+
+
+class Names(serializers.ListField):
+    child = serializers.CharField(max_length=NAME_LENGTH)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"max_length": 100, "required": False, **options})
+
+    def to_representation(self, data: Any) -> list[Any]:
+        return super().to_representation(data.all())
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"type": "integer"}})
+class SheetField(serializers.DictField):
+    """Its values are checked by the action, which names the entry at fault."""
+
+
+class CharacterSerializer(Serializer):
+    """`player`, `groups`, `languages`, `sheet` and `notes` go only to those who may know them."""
+
+    id = serializers.IntegerField(read_only=True)
+    url = PageUrl()
+    number = serializers.IntegerField(read_only=True)
+    name = serializers.CharField(max_length=NAME_LENGTH)
+    player = serializers.CharField(max_length=150, allow_null=True, required=False)
+    groups = Names()
+    languages = Names()
+    sheet = SheetField(required=False)
+    notes = serializers.CharField(max_length=100_000, allow_blank=True, required=False)
+    description = serializers.CharField(max_length=10_000, allow_blank=True, required=False)
+    status_1 = serializers.CharField(max_length=60, allow_blank=True, required=False)
+    status_2 = serializers.CharField(max_length=60, allow_blank=True, required=False)
+    colour = serializers.ChoiceField(list(COLOURS), allow_blank=True, required=False)
+    hidden = serializers.BooleanField(required=False)
+    shared = serializers.BooleanField(required=False)
+    retired = serializers.BooleanField(required=False)
+    portrait = serializers.SerializerMethodField()
+
+    def get_portrait(self, character: Character) -> str | None:
+        if not character.portrait_key:
+            return None
+        path = reverse("portrait", args=[character.pk, character.portrait_key])
+        return absolute(self.context["request"], path)
+
+    def to_representation(self, instance: Character) -> dict[str, Any]:
+        reader, withheld = self.context["reader"], []
+        if not controls(reader, instance):
+            withheld += ["player", "groups", "languages"]
+        if not may_use_sheet(reader, instance):
+            withheld += ["sheet", "notes"]
+        shown = super().to_representation(instance)
+        return {name: value for name, value in shown.items() if name not in withheld}
+
+
+class PortraitSerializer(Serializer):
+    portrait = serializers.FileField()
+
+
+class ScratchpadSerializer(Serializer):
+    text = serializers.CharField(max_length=100_000, allow_blank=True, trim_whitespace=False)
+
+
+class Characters(View):
+    @extend_schema(parameters=[CURSOR, VIEW_AS], responses=page_of(CharacterSerializer))
+    def get(self, request: Request, game_id: int) -> Response:
+        reader = self.reader(game_id)
+        cast = known_characters(reader).select_related("player")
+        return self.page(CharacterSerializer, cast.prefetch_related("groups", "languages"), reader)
+
+    @extend_schema(request=CharacterSerializer, responses={201: CharacterSerializer})
+    def post(self, request: Request, game_id: int) -> Response:
+        """Add a character. Its player joins the game, and new groups and languages are made."""
+        reader = self.reader(game_id)
+        made = actions.create_character(reader=reader, **self.sent(CharacterSerializer))
+        return Response(self.answer(CharacterSerializer, made, reader), status.HTTP_201_CREATED)
+
+
+@extend_schema(request=CharacterSerializer, responses=CharacterSerializer)
+class OneCharacter(View):
+    @extend_schema(parameters=[VIEW_AS])
+    def get(self, request: Request, character_id: int) -> Response:
+        reader, character = load_character(request.user, character_id, self.as_)
+        return Response(self.answer(CharacterSerializer, character, reader))
+
+    def patch(self, request: Request, character_id: int) -> Response:
+        reader, character = load_character(request.user, character_id)
+        changes = self.sent(CharacterSerializer, partial=True)
+        character = actions.change_character(reader=reader, character=character, **changes)
+        return Response(self.answer(CharacterSerializer, character, reader))
+
+
+class Portrait(View):
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(request=PortraitSerializer, responses=CharacterSerializer)
+    def put(self, request: Request, character_id: int) -> Response:
+        reader, character = load_character(request.user, character_id)
+        upload = self.sent(PortraitSerializer)["portrait"].read(portraits.MAX_BYTES + 1)
+        character = actions.set_portrait(reader=reader, character=character, upload=upload)
+        return Response(self.answer(CharacterSerializer, character, reader))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, character_id: int) -> Response:
+        reader, character = load_character(request.user, character_id)
+        actions.set_portrait(reader=reader, character=character, upload=None)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+@extend_schema(request=ScratchpadSerializer, responses=ScratchpadSerializer)
+class Scratchpad(View):
+    def get(self, request: Request, character_id: int) -> Response:
+        reader, character = load_character(request.user, character_id)
+        require_control(reader, character, "keep a scratchpad for it")
+        saved = character.scratchpads.filter(user=reader.account_id).values("text").first()
+        return Response(saved or {"text": ""})
+
+    def put(self, request: Request, character_id: int) -> Response:
+        reader, character = load_character(request.user, character_id)
+        sent = self.sent(ScratchpadSerializer)
+        actions.write_scratchpad(reader=reader, character=character, **sent)
+        return Response(sent)

@@ -1,0 +1,5 @@
+"""Routes for writing."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

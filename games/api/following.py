@@ -1,0 +1,5 @@
+"""Routes for search, notifications and exports."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,113 @@
+"""Games, with their groups and languages."""
+
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.access.games import readable_games, role_of
+from games.access.readers import require_gm
+from games.actions import games as actions
+from games.api.base import CURSOR, PageUrl, Serializer, View, page_of
+from games.models import Character, Game, Role
+from games.models.characters import NARRATOR
+from games.models.games import NAME_LENGTH
+
+
+class GameSerializer(Serializer):
+    id = serializers.IntegerField(read_only=True)
+    url = PageUrl()
+    name = serializers.CharField(max_length=100)
+    description = serializers.CharField(max_length=5000, allow_blank=True, required=False)
+    system = serializers.CharField(max_length=64, allow_blank=True, allow_null=True, required=False)
+    public = serializers.BooleanField(required=False)
+    wants_players = serializers.BooleanField(required=False)
+    archived = serializers.BooleanField(required=False)
+    gm_character = serializers.IntegerField(read_only=True)
+    role = serializers.ChoiceField(Role.choices, read_only=True, allow_null=True)
+
+    def validate_system(self, system: str | None) -> str:
+        return system or ""
+
+    def to_representation(self, instance: Game) -> dict[str, Any]:
+        return super().to_representation(instance) | {"system": instance.system or None}
+
+
+class GameFilterSerializer(Serializer):
+    system = serializers.CharField(required=False)
+    public = serializers.BooleanField(required=False)
+    wants_players = serializers.BooleanField(required=False)
+
+
+class CircleSerializer(Serializer):
+    id = serializers.IntegerField(read_only=True)
+    name = serializers.CharField(max_length=NAME_LENGTH)
+
+
+CirclePage = page_of(CircleSerializer)
+
+
+def _games(request: Request) -> QuerySet[Game]:
+    narrator = Character.objects.filter(game=OuterRef("pk"), number=NARRATOR).values("pk")
+    return readable_games(request.user).annotate(
+        gm_character=Subquery(narrator), role=role_of(request.user.pk, "pk")
+    )
+
+
+class Games(View):
+    @extend_schema(
+        operation_id="games_list",
+        parameters=[GameFilterSerializer, CURSOR],
+        responses=page_of(GameSerializer),
+    )
+    def get(self, request: Request) -> Response:
+        """The public games, and your own."""
+        return self.page(GameSerializer, _games(request).filter(**self.asked(GameFilterSerializer)))
+
+    @extend_schema(request=GameSerializer, responses={201: GameSerializer})
+    def post(self, request: Request) -> Response:
+        """Start a game, as its owner and GM."""
+        assert request.user.pk is not None
+        game = actions.create_game(owner_id=request.user.pk, **self.sent(GameSerializer)).game
+        created = _games(request).get(pk=game.pk)
+        return Response(self.answer(GameSerializer, created), status.HTTP_201_CREATED)
+
+
+@extend_schema(request=GameSerializer, responses=GameSerializer)
+class OneGame(View):
+    def get(self, request: Request, game_id: int) -> Response:
+        self.reader(game_id)
+        return Response(self.answer(GameSerializer, _games(request).get(pk=game_id)))
+
+    def patch(self, request: Request, game_id: int) -> Response:
+        actions.change_game(reader=self.reader(game_id), **self.sent(GameSerializer, partial=True))
+        return self.get(request, game_id)
+
+
+class Groups(View):
+    @extend_schema(parameters=[CURSOR], responses=CirclePage)
+    def get(self, request: Request, game_id: int) -> Response:
+        reader = self.reader(game_id)
+        require_gm(reader, "list the game's groups")
+        return self.page(CircleSerializer, reader.game.groups.all())
+
+    @extend_schema(request=CircleSerializer, responses={201: CircleSerializer})
+    def post(self, request: Request, game_id: int) -> Response:
+        group = actions.add_group(reader=self.reader(game_id), **self.sent(CircleSerializer))
+        return Response(self.answer(CircleSerializer, group), status.HTTP_201_CREATED)
+
+
+class Languages(View):
+    @extend_schema(parameters=[CURSOR], responses=CirclePage)
+    def get(self, request: Request, game_id: int) -> Response:
+        reader = self.reader(game_id)
+        require_gm(reader, "list the game's languages")
+        return self.page(CircleSerializer, reader.game.languages.all())
+
+    @extend_schema(request=CircleSerializer, responses={201: CircleSerializer})
+    def post(self, request: Request, game_id: int) -> Response:
+        language = actions.add_language(reader=self.reader(game_id), **self.sent(CircleSerializer))
+        return Response(self.answer(CircleSerializer, language), status.HTTP_201_CREATED)

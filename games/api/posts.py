@@ -1,0 +1,174 @@
+"""Posts: reading, writing, previewing, editing and deleting."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.access.posts import holds_something_for, load_post
+from games.access.threads import load_thread, require_writable
+from games.actions.moderation import report_post
+from games.actions.posts import delete_post, edit_post, submit_post
+from games.api.base import CURSOR, VIEW_AS, PageUrl, Serializer, View, page_of
+from games.api.records import RollSerializer
+from games.composing.preview import preview
+from games.composing.stage import Stage, speaker
+from games.models.games import NAME_LENGTH
+from games.reading.history import show_versions
+from games.reading.posts import ShownPost, show_post, show_posts, with_sources
+from games.reading.threads import with_speakers
+
+KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Sent again with the same text, it takes effect once; with another text, 409.",
+)
+
+
+class TextSerializer(Serializer):
+    text = serializers.CharField(trim_whitespace=False)
+
+
+class DraftSerializer(TextSerializer):
+    character = serializers.IntegerField(allow_null=True, default=None)
+
+
+class NewPostSerializer(DraftSerializer):
+    name = serializers.CharField(
+        max_length=NAME_LENGTH, allow_blank=True, default="", help_text="A GM's one-off name."
+    )
+
+
+class StampSerializer(Serializer):
+    time = serializers.DateTimeField()
+    by_gm = serializers.BooleanField()
+    after_rolling = serializers.BooleanField()
+
+
+class PostSerializer(Serializer):
+    id = serializers.CharField(source="post.key")
+    url = PageUrl("post.get_absolute_url")
+    thread = serializers.IntegerField(source="post.thread_id")
+    number = serializers.IntegerField(source="post.number")
+    aside = serializers.BooleanField(
+        source="post.aside", help_text="It was wholly private, so it shares the number before it."
+    )
+    character = serializers.IntegerField(source="character.pk", allow_null=True)
+    name = serializers.CharField(source="post.name")
+    created = serializers.DateTimeField(source="post.created")
+    edited = StampSerializer(source="stamp", allow_null=True)
+    deleted = serializers.BooleanField(source="post.is_withdrawn")
+    html = serializers.CharField(allow_blank=True)
+    rolls = RollSerializer(many=True)
+    text = serializers.CharField(
+        source="source", required=False, help_text="Only for someone who may edit it."
+    )
+
+    def to_representation(self, instance: ShownPost) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        return {name: value for name, value in shown.items() if name != "text" or value is not None}
+
+
+class VersionSerializer(Serializer):
+    created = serializers.DateTimeField(source="revision.created")
+    html = serializers.CharField(source="shown.html", allow_blank=True)
+
+
+class HistorySerializer(Serializer):
+    versions = VersionSerializer(many=True)
+
+
+class PreviewSerializer(Serializer):
+    html = serializers.CharField()
+
+
+class ComplaintSerializer(Serializer):
+    reason = serializers.CharField(max_length=2000)
+
+
+class PostView(View):
+    @property
+    def key(self) -> str:
+        return self.request.headers.get(KEY.name, "")
+
+    def show(self, key: str, as_: str | None = None) -> Any:
+        reader, post = load_post(self.request.user, key, as_)
+        return self.answer(PostSerializer, with_sources(show_posts(reader, [post]))[0])
+
+
+class Posts(PostView):
+    @extend_schema(parameters=[CURSOR, VIEW_AS], responses=page_of(PostSerializer))
+    def get(self, request: Request, thread_id: int) -> Response:
+        reader, thread = load_thread(request.user, thread_id, self.as_)
+        posts = with_speakers(thread.posts.filter(holds_something_for(reader)))
+        return self.page(
+            PostSerializer, posts, show=lambda found: with_sources(show_posts(reader, found))
+        )
+
+    @extend_schema(parameters=[KEY], request=NewPostSerializer, responses={201: PostSerializer})
+    def post(self, request: Request, thread_id: int) -> Response:
+        """Post a text and roll its tags. A refused text rolls nothing."""
+        sent = self.sent(NewPostSerializer)
+        post = submit_post(
+            user=request.user,
+            thread_id=thread_id,
+            character_id=sent["character"],
+            text=sent["text"],
+            alias=sent["name"],
+            key=self.key,
+        )
+        return Response(self.show(post.key), status.HTTP_201_CREATED)
+
+
+class Preview(View):
+    @extend_schema(request=DraftSerializer, responses=PreviewSerializer)
+    def post(self, request: Request, thread_id: int) -> Response:
+        """What a text would do. It rolls nothing."""
+        reader, thread = load_thread(request.user, thread_id)
+        require_writable(reader, thread)
+        sent = self.sent(DraftSerializer)
+        stage = Stage(reader, thread, speaker(reader, thread, sent["character"]))
+        return Response({"html": preview(stage, sent["text"])})
+
+
+class OnePost(PostView):
+    @extend_schema(parameters=[VIEW_AS], responses=PostSerializer)
+    def get(self, request: Request, key: str) -> Response:
+        return Response(self.show(key, self.as_))
+
+    @extend_schema(parameters=[KEY], request=TextSerializer, responses=PostSerializer)
+    def patch(self, request: Request, key: str) -> Response:
+        edit_post(user=request.user, post_key=key, key=self.key, **self.sent(TextSerializer))
+        return Response(self.show(key))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key: str) -> Response:
+        """Its rolls stay."""
+        delete_post(user=request.user, post_key=key)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class History(View):
+    @extend_schema(parameters=[VIEW_AS], responses=HistorySerializer)
+    def get(self, request: Request, key: str) -> Response:
+        """Its versions as you may see them, oldest first."""
+        versions = show_versions(show_post(*load_post(request.user, key, self.as_)))
+        return Response(self.answer(HistorySerializer, {"versions": versions}))
+
+
+class Quote(View):
+    @extend_schema(responses=TextSerializer)
+    def get(self, request: Request, key: str) -> Response:
+        """Markup that quotes what everyone in its thread may read."""
+        return Response({"text": show_post(*load_post(request.user, key)).quotation()})
+
+
+class Complaint(View):
+    @extend_schema(request=ComplaintSerializer, responses={204: None})
+    def post(self, request: Request, key: str) -> Response:
+        """Report a post to the site's admins, who get it as you see it."""
+        reader, post = load_post(request.user, key)
+        report_post(reader=reader, post=post, **self.sent(ComplaintSerializer))
+        return Response(status=status.HTTP_204_NO_CONTENT)

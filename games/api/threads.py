@@ -1,0 +1,70 @@
+"""Threads."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.access.characters import may_know
+from games.access.threads import load_thread, readable_threads
+from games.actions.threads import change_thread, start_thread
+from games.api.base import CURSOR, VIEW_AS, PageUrl, Serializer, View, page_of
+from games.models.games import NAME_LENGTH
+
+
+class Participants(serializers.ListField):
+    child = serializers.IntegerField()
+
+    def to_representation(self, data: Any) -> list[Any]:
+        return [each.pk for each in data.all() if may_know(self.context["reader"], each)]
+
+
+class NewThreadSerializer(Serializer):
+    title = serializers.CharField(max_length=150)
+    group = serializers.CharField(
+        max_length=NAME_LENGTH, allow_null=True, allow_blank=True, required=False
+    )
+    participants = Participants(
+        max_length=500, required=False, help_text="Characters. Sending it makes the thread private."
+    )
+
+
+class ThreadSerializer(NewThreadSerializer):
+    id = serializers.IntegerField(read_only=True)
+    url = PageUrl()
+    game = serializers.IntegerField(source="game_id", read_only=True)
+    private = serializers.BooleanField(read_only=True)
+    pinned = serializers.BooleanField(required=False)
+    closed = serializers.BooleanField(required=False)
+    archived = serializers.BooleanField(required=False)
+    last_number = serializers.IntegerField(read_only=True)
+
+
+class Threads(View):
+    @extend_schema(parameters=[CURSOR, VIEW_AS], responses=page_of(ThreadSerializer))
+    def get(self, request: Request, game_id: int) -> Response:
+        reader = self.reader(game_id)
+        threads = readable_threads(reader).select_related("group").prefetch_related("participants")
+        return self.page(ThreadSerializer, threads, reader)
+
+    @extend_schema(request=NewThreadSerializer, responses={201: ThreadSerializer})
+    def post(self, request: Request, game_id: int) -> Response:
+        reader = self.reader(game_id)
+        thread = start_thread(reader=reader, **self.sent(NewThreadSerializer))
+        return Response(self.answer(ThreadSerializer, thread, reader), status.HTTP_201_CREATED)
+
+
+@extend_schema(request=ThreadSerializer, responses=ThreadSerializer)
+class OneThread(View):
+    @extend_schema(parameters=[VIEW_AS])
+    def get(self, request: Request, thread_id: int) -> Response:
+        reader, thread = load_thread(request.user, thread_id, self.as_)
+        return Response(self.answer(ThreadSerializer, thread, reader))
+
+    def patch(self, request: Request, thread_id: int) -> Response:
+        reader, thread = load_thread(request.user, thread_id)
+        changes = self.sent(ThreadSerializer, partial=True)
+        thread = change_thread(reader=reader, thread=thread, **changes)
+        return Response(self.answer(ThreadSerializer, thread, reader))

@@ -1,0 +1,57 @@
+"""The API's routes."""
+
+from django.urls import include, path
+
+from games.api import characters, games, moderation, people, posts, threads
+
+app_name = "api"
+
+game = [
+    path("", games.OneGame.as_view(), name="game"),
+    path("groups/", games.Groups.as_view(), name="groups"),
+    path("languages/", games.Languages.as_view(), name="languages"),
+    path("characters/", characters.Characters.as_view(), name="characters"),
+    path("threads/", threads.Threads.as_view(), name="threads"),
+    path("members/", people.Members.as_view(), name="members"),
+    path("members/<int:member_id>/", people.OneMember.as_view(), name="member"),
+    path("leave/", people.Leave.as_view(), name="leave"),
+    path("invitations/", people.Invitations.as_view(), name="invitations"),
+    path("invitations/<int:invitation_id>/", people.OneInvitation.as_view(), name="invitation"),
+    path("requests/", people.JoinRequests.as_view(), name="join_requests"),
+    path("requests/<int:request_id>/accept/", people.AcceptRequest.as_view(), name="accept"),
+    path("requests/<int:request_id>/decline/", people.DeclineRequest.as_view(), name="decline"),
+]
+
+character = [
+    path("", characters.OneCharacter.as_view(), name="character"),
+    path("portrait/", characters.Portrait.as_view(), name="portrait"),
+    path("scratchpad/", characters.Scratchpad.as_view(), name="scratchpad"),
+]
+
+thread = [
+    path("", threads.OneThread.as_view(), name="thread"),
+    path("posts/", posts.Posts.as_view(), name="posts"),
+    path("preview/", posts.Preview.as_view(), name="preview"),
+]
+
+post = [
+    path("", posts.OnePost.as_view(), name="post"),
+    path("history/", posts.History.as_view(), name="history"),
+    path("quote/", posts.Quote.as_view(), name="quote"),
+    path("report/", posts.Complaint.as_view(), name="report"),
+]
+
+urlpatterns = [
+    path("games/", games.Games.as_view(), name="games"),
+    path("games/<int:game_id>/", include(game)),
+    path("characters/<int:character_id>/", include(character)),
+    path("threads/<int:thread_id>/", include(thread)),
+    path("posts/<slug:key>/", include(post)),
+    path("invitations/<slug:token>/accept/", people.AcceptInvitation.as_view(), name="join"),
+    path("admin/reports/", moderation.Reports.as_view(), name="admin_reports"),
+    path("admin/reports/<int:report_id>/settle/", moderation.Settle.as_view(), name="admin_settle"),
+    path("admin/games/<int:game_id>/", moderation.Purge.as_view(), name="admin_purge"),
+    path("", include("games.api.composer")),
+    path("", include("games.api.following")),
+    path("", include("games.api.rolls")),
+]

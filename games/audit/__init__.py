@@ -1,0 +1,1 @@
+"""The audit log: its timeline, its flags and its checks."""

@@ -1,0 +1,76 @@
+"""What a text would do if it were posted: who would read it, and what would be rolled."""
+
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from games.composing.stage import Stage
+from games.markup import Audience, FoundRoll, Recipient, RollRef, references, to_html, to_text
+from games.reading.markings import PostRolls
+from games.reading.rolls import cited_rolls, rolls_in
+
+
+def preview(stage: Stage, text: str) -> SafeString:
+    draft = stage.read(text)
+    reader, post = stage.reader, stage.editing
+    own = rolls_in(reader, [post])[post.pk] if post else {}
+    cited = cited_rolls(reader, {ref.id for ref in references(draft.tree) if ref.id} - set(own))
+    recorded = PostRolls(own, cited, stage.character)
+
+    def draw(ref: RollRef) -> str:
+        if ref.index is None:
+            return recorded.draw(ref)
+        return _planned(stage, draft.rolls[ref.index])
+
+    tree = recorded.without_unseen(draft.tree)
+    lines = [
+        (to_text(line.children, roll=lambda _: "(a roll)"), _readers(stage, audience))
+        for line, audience in draft.lines
+    ]
+    html = mark_safe(to_html(tree, roll=draw, for_gm=reader.is_gm) + recorded.leftovers())
+    context = {"html": html, "lines": lines, "rolls": draft.rolls, "character": stage.character}
+    return render_to_string("games/preview.html", context)
+
+
+def _planned(stage: Stage, found: FoundRoll) -> str:
+    planned = found.planned
+    for_other = stage.character is None or planned.actor.key != stage.character.pk
+    title = ": ".join(filter(None, [planned.actor.name if for_other else "", planned.reason]))
+    return format_html(
+        '<span class="planned">{}<span class="planned-terms">{}</span>, {}</span>',
+        format_html("<bdi>{}</bdi> ", title) if title else "",
+        planned.summary,
+        _watchers(stage, found),
+    )
+
+
+def _watchers(stage: Stage, found: FoundRoll) -> str:
+    if found.planned.visibility == "gm":
+        return "only the GMs see this"
+    if found.planned.visibility == "secret":
+        return "only you and the GMs see this"
+    if found.audience:
+        return "only this line's readers see this"
+    if stage.thread.is_restricted:
+        return "this thread's readers see this"
+    return "everyone sees this"
+
+
+def _readers(stage: Stage, audience: Audience) -> str:
+    mine = stage.editing is None or stage.editing.author_id == stage.reader.user_id
+    always = "you and the GMs" if mine else "the post's author and the GMs"
+    if not all(audience):
+        return f"only {always}"
+    levels = [
+        ", ".join(_recipient(each, for_gm=stage.reader.is_gm) for each in level)
+        for level in audience
+    ]
+    return f"{', if also among '.join(reversed(levels))}, besides {always}"
+
+
+def _recipient(recipient: Recipient, *, for_gm: bool) -> str:
+    if recipient.kind == "group":
+        return f"group {recipient.name}"
+    if recipient.kind == "language":
+        return f"those who know {recipient.name}"
+    return recipient.name if for_gm or not recipient.hidden else "someone else"

@@ -1,0 +1,116 @@
+"""Where a text is being written: by whom, as whom, and whom it can name."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.core.exceptions import PermissionDenied
+
+from games.access.characters import (
+    known_characters,
+    may_know,
+    may_post_as,
+    may_use_sheet,
+    present_in,
+)
+from games.access.readers import Reader
+from games.access.threads import is_applicant
+from games.markup import Draft, Line, Recipient, RecipientKind, is_blank, loads, read_post, walk
+from games.models import Character, Post, Thread
+from rolls.dice import Actor, Refusal, Sheet, Table, fold_name
+from rolls.dice.text import tidy
+from rolls.lab.availability import disabled_rollers
+
+Address = tuple[RecipientKind, str]
+
+
+def speaker(reader: Reader, thread: Thread, character_id: int | None) -> Character | None:
+    """The character that this reader asks to post as. Only an applicant may have none."""
+    if character_id is None:
+        if is_applicant(reader, thread):
+            return None
+        raise Refusal("Choose a character to post as.")
+    character = Character.objects.filter(game=reader.game, pk=character_id).first()
+    if character is None or not may_know(reader, character):
+        raise Refusal("That character is not in this game.")
+    if character.retired:
+        raise PermissionDenied(f"{character} has retired.")
+    if not may_post_as(reader, character):
+        raise PermissionDenied(f"You don't play {character}.")
+    return character
+
+
+@dataclass
+class Stage:
+    reader: Reader
+    thread: Thread
+    character: Character | None
+    editing: Post | None = None
+
+    def read(self, text: str) -> Draft:
+        """Check every tag, recipient and limit, or raise Refusal."""
+        draft = read_post(text, table=self.table(text), resolve=self._resolve, spent=self._spent())
+        if is_blank(draft.tree):
+            raise Refusal("There is nothing to post yet.")
+        if draft.rolls and self.character is None:
+            raise Refusal("Dice can be rolled once you have a character.", span=draft.rolls[0].span)
+        return draft
+
+    def table(self, text: str) -> Table:
+        poster = _actor(self.character) if self.character else Actor(None, "", Sheet({}))
+        system = self.reader.game.system or None
+        table = Table(poster, system, nameable=(), disabled=disabled_rollers())
+        if "@" not in tidy(text):
+            return table
+        nameable = [c for c in self.cast if may_use_sheet(self.reader, c) and not c.retired]
+        present = set(present_in(self.thread).values_list("pk", flat=True))
+        players = [c for c in nameable if c.player_id and not c.hidden and c.pk in present]
+        return replace(
+            table, nameable=list(map(_actor, nameable)), everyone=list(map(_actor, players))
+        )
+
+    @cached_property
+    def cast(self) -> list[Character]:
+        return list(known_characters(self.reader).defer("description", "notes"))
+
+    def character_of(self, actor: Actor) -> Character:
+        if self.character and actor.key == self.character.pk:
+            return self.character
+        return next(character for character in self.cast if character.pk == actor.key)
+
+    def _resolve(self, kind: RecipientKind, name: str) -> Recipient | None:
+        address = (kind, fold_name(name))
+        if address in self._already_addressed:
+            return self._already_addressed[address]
+        return (self._characters if kind == "character" else self._circles).get(address)
+
+    @cached_property
+    def _already_addressed(self) -> dict[Address, Recipient]:
+        """In an edit a name keeps the meaning it had, whoever has been renamed since."""
+        nodes = walk(loads(self.editing.tree)) if self.editing else ()
+        lines = (node for node, _ in nodes if isinstance(node, Line))
+        return _by_address([each for line in lines for each in line.recipients])
+
+    @cached_property
+    def _characters(self) -> dict[Address, Recipient]:
+        return _by_address([Recipient("character", c.pk, c.name, c.hidden) for c in self.cast])
+
+    @cached_property
+    def _circles(self) -> dict[Address, Recipient]:
+        game = self.reader.game
+        return _by_address(
+            [Recipient("group", each.pk, each.name) for each in game.groups.all()]
+            + [Recipient("language", each.pk, each.name) for each in game.languages.all()]
+        )
+
+    def _spent(self) -> tuple[int, int]:
+        rolls = self.editing.rolls.select_related("roll__entry") if self.editing else ()
+        dice = [len(posted.roll.entry.data["dice"]) for posted in rolls]
+        return len(dice), sum(dice)
+
+
+def _actor(character: Character) -> Actor:
+    return Actor(character.pk, character.name, Sheet(character.sheet))
+
+
+def _by_address(recipients: list[Recipient]) -> dict[Address, Recipient]:
+    return {(each.kind, fold_name(each.name)): each for each in recipients}

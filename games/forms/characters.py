@@ -1,0 +1,105 @@
+"""Forms for a character and its sheet."""
+
+from typing import Any
+
+from django import forms
+
+from games.access.readers import Reader
+from games.actions.characters import GM_ONLY
+from games.forms.fields import Writing, offer
+from games.markup import COLOURS
+from games.models import Character, Role
+from games.models.games import NAME_LENGTH
+
+
+class NameList(forms.CharField):
+    """Names with commas between them."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [name.strip() for name in super().clean(value).split(",") if name.strip()]
+
+
+class CharacterForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    player = forms.ChoiceField(required=False, help_text="Other players never see this.")
+    description = Writing(
+        rows=5, max_length=10_000, required=False, help_text="Shown on the cast page."
+    )
+    status_1 = forms.CharField(
+        label="Status line",
+        max_length=60,
+        required=False,
+        help_text="Shown beside each post: a rank, a look.",
+    )
+    status_2 = forms.CharField(
+        label="Second status line", max_length=60, required=False, help_text="Wounds, or a mood."
+    )
+    colour = forms.ChoiceField(
+        label="Speech colour",
+        required=False,
+        choices=[("", "None"), *((name, name.capitalize()) for name in COLOURS)],
+        help_text="For whatever the character says in quotation marks.",
+    )
+    groups = NameList(required=False, max_length=2000)
+    languages = NameList(required=False, max_length=2000)
+    hidden = forms.BooleanField(
+        required=False, help_text="Left out of the cast, and unknown to players until it posts."
+    )
+    shared = forms.BooleanField(
+        required=False, help_text="Every player can read its sheet and roll for it, like a ship."
+    )
+    retired = forms.BooleanField(required=False, help_text="Its posts stay, and it makes no more.")
+
+    def __init__(
+        self, *args: Any, reader: Reader, character: Character | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        if character:
+            self.initial = {name: getattr(character, name) for name in self.fields} | {
+                "player": character.player.get_username() if character.player else "",
+                "groups": [group.name for group in character.groups.all()],
+                "languages": [language.name for language in character.languages.all()],
+            }
+        else:
+            del self.fields["retired"]
+        if reader.is_gm and not (character and character.is_narrator):
+            self._offer_the_table(reader)
+        else:
+            for name in GM_ONLY:
+                del self.fields[name]
+
+    def _offer_the_table(self, reader: Reader) -> None:
+        members = reader.game.members.exclude(role=Role.LURKER).select_related("user")
+        names = sorted(member.user.get_username() for member in members)
+        offer(self, "player", [("", "Nobody: an NPC"), *((name, name) for name in names)])
+        for field in ("groups", "languages"):
+            self.fields[field].help_text = "Commas between them. New ones are added to the game."
+
+
+class PortraitForm(forms.Form):
+    portrait = forms.FileField(widget=forms.FileInput({"accept": "image/*"}))
+
+
+class SheetForm(forms.Form):
+    text = Writing(
+        rows=12,
+        label="Numbers",
+        required=False,
+        help_text="One a line, such as <code>WS: 45</code> or <code>*Drive 30%</code>. "
+        "Cells pasted from a spreadsheet work too.",
+    )
+    file = forms.FileField(
+        label="Or upload a file",
+        required=False,
+        help_text="Text or CSV, up to 1 MB. It replaces the numbers above.",
+    )
+    notes = Writing(rows=5, max_length=100_000, required=False)
+    # What the last check showed, so that nothing is saved unseen.
+    shown = Writing(rows=1, required=False, widget=forms.HiddenInput)
+
+
+class ScratchpadForm(forms.Form):
+    text = Writing(rows=14, label="Scratchpad", max_length=100_000, required=False)

@@ -1,0 +1,94 @@
+"""Forms for a game and its people."""
+
+from typing import Any
+
+from django import forms
+
+from games.access.readers import Reader
+from games.forms.fields import Writing, character_choices, offer, system_choices
+from games.models import Role
+from games.models.characters import NARRATOR
+from games.models.games import NAME_LENGTH
+
+GUEST_ROLES = [(role.value, role.label) for role in (Role.PLAYER, Role.LURKER)]
+ROLES = [*GUEST_ROLES, (Role.GM.value, Role.GM.label)]
+
+
+class GameForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    description = Writing(
+        rows=5, max_length=5000, required=False, help_text="The pitch: setting, tone and pace."
+    )
+    system = forms.ChoiceField(
+        required=False,
+        help_text="The dice that the game uses most. Every roller works in every game.",
+    )
+    public = forms.BooleanField(
+        required=False, help_text="Anyone can read its open threads and ask to join."
+    )
+    wants_players = forms.BooleanField(
+        required=False, help_text="Says so in the list of public games."
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        systems = dict([("", "No particular system"), *system_choices()])
+        # A game keeps its system even if that roller is no longer installed.
+        current = self.initial.get("system", "")
+        offer(self, "system", list(({current: current} | systems).items()))
+
+
+class GameSettingsForm(GameForm):
+    archived = forms.BooleanField(
+        required=False, help_text="Everything stays readable, and nobody can post or roll."
+    )
+
+
+class GameFilterForm(forms.Form):
+    system = forms.ChoiceField(required=False, choices=lambda: [("", "Any"), *system_choices()])
+    wants_players = forms.BooleanField(required=False)
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+
+
+class AddMemberForm(forms.Form):
+    username = forms.CharField(label="Account name", max_length=150)
+    role = forms.ChoiceField(choices=ROLES)
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=ROLES)
+
+
+class InvitationForm(forms.Form):
+    role = forms.ChoiceField(choices=GUEST_ROLES, label="Joins as")
+    character = forms.TypedChoiceField(
+        label="To play", coerce=int, empty_value=None, required=False
+    )
+
+    def __init__(self, *args: Any, reader: Reader, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.auto_id = "invitation_%s"
+        free = reader.game.characters.filter(player=None, retired=False).exclude(number=NARRATOR)
+        offer(self, "character", [("", "Decide later"), *character_choices(list(free))])
+
+
+class JoinForm(forms.Form):
+    character_name = forms.CharField(
+        max_length=NAME_LENGTH, required=False, help_text="If you have one in mind."
+    )
+    text = Writing(
+        rows=8,
+        label="Message to the GM",
+        help_text="Who you would like to play, and how often you can post. Only the GMs read it.",
+    )
+
+
+class AcceptForm(forms.Form):
+    character_name = forms.CharField(max_length=NAME_LENGTH, required=False)
+
+
+class ReportForm(forms.Form):
+    reason = Writing(rows=5, max_length=2000, label="What is wrong with it?")

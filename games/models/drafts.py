@@ -1,0 +1,1 @@
+"""Unsent writing."""

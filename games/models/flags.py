@@ -1,0 +1,1 @@
+"""Facts about a roll that a GM may want to look at."""

@@ -1,0 +1,126 @@
+"""Posts, every version of their text, and reports about them."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from games.models.audiences import Audience
+from games.models.characters import Character
+from games.models.games import Game
+from games.models.threads import Thread
+
+SUBMIT_KEY_LENGTH = 255
+
+
+class Post(models.Model):
+    """A post as it stands now.
+
+    One that holds nothing for the thread at large is an aside. It borrows the number before it
+    (#4+), so that those who cannot read it find no gap in the numbering.
+    """
+
+    key = models.CharField(max_length=12, unique=True, help_text="Its id in links and the ledger.")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="posts", db_index=False)
+    number = models.PositiveIntegerField()
+    aside = models.PositiveIntegerField(default=0)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False
+    )
+    character = models.ForeignKey(
+        Character, models.RESTRICT, null=True, blank=True, related_name="posts", db_index=False
+    )
+    alias = models.CharField(max_length=150, blank=True, help_text="Shown for the character.")
+    stand_in = models.BooleanField(default=False, help_text="A GM wrote as a player's character.")
+    tree = models.TextField(help_text="The parsed text, with its recipients resolved.")
+    for_all = models.BooleanField(help_text="It holds something for every reader of the thread.")
+    last_revision = models.PositiveIntegerField(default=1)
+    created = models.DateTimeField(default=timezone.now)
+    deleted = models.BooleanField(default=False)
+    deleted_by_gm = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False, help_text="By a site admin.")
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("thread", "number", "aside"), name="post_number_once"),
+        )
+        indexes = (models.Index(fields=("thread", "id"), name="post_order"),)
+
+    def __str__(self) -> str:
+        return f"#{self.label}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("post", args=[self.key])
+
+    @property
+    def label(self) -> str:
+        return f"{self.number}+" if self.aside else str(self.number)
+
+    @property
+    def name(self) -> str:
+        return self.alias or str(self.character)
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.deleted or self.hidden
+
+
+class Revision(models.Model):
+    """One version of a post's text. None is ever removed, though an admin can erase the words."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="revisions", db_index=False)
+    number = models.PositiveIntegerField()
+    editor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False
+    )
+    by_gm = models.BooleanField()
+    created = models.DateTimeField(default=timezone.now)
+    submit_key = models.CharField(max_length=SUBMIT_KEY_LENGTH, blank=True)
+    submitted = models.TextField(help_text="Exactly as it was sent; the digest is of this.")
+    text = models.TextField(help_text="With each roll tag replaced by its reference.")
+    tree = models.TextField()
+    salt = models.CharField(max_length=32)
+    digest = models.CharField(max_length=64)
+    erased = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("post", "number"), name="revision_number_once"),
+            models.UniqueConstraint(
+                fields=("editor", "submit_key"),
+                condition=~models.Q(submit_key=""),
+                name="submit_key_once",
+            ),
+        )
+        indexes = (models.Index(fields=("editor", "created"), name="revision_rate"),)
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+
+class Passage(models.Model):
+    """What a post now says to one audience, folded for search. No audience is the whole thread."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="passages")
+    audience = models.ForeignKey(
+        Audience, models.RESTRICT, null=True, related_name="+", db_index=False
+    )
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Passage of {self.post}"
+
+
+class Report(models.Model):
+    """A reader's complaint to the site's admins, who get the words that reader saw and no more."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="reports")
+    post = models.ForeignKey(Post, models.CASCADE, related_name="reports")
+    reporter = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    reason = models.TextField(max_length=2000)
+    excerpt = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    settled = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Report on {self.post}"

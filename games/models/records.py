@@ -1,0 +1,69 @@
+"""Links from ledger entries to the posts, characters and audiences they concern. Append-only."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from games.models.audiences import Audience
+from games.models.characters import Character
+from games.models.games import Game
+from games.models.posts import Post, Revision
+from rolls.models import Entry, Roll
+
+
+class PostedRoll(models.Model):
+    """Where a roll was made, and for whose eyes. Its dice are in `roll.entry` alone."""
+
+    roll = models.OneToOneField(Roll, models.PROTECT, primary_key=True, related_name="posted")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="rolls", db_index=False)
+    seq = models.PositiveBigIntegerField()
+    post = models.ForeignKey(Post, models.PROTECT, related_name="rolls")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="rolls", db_index=False)
+    character = models.ForeignKey(Character, models.PROTECT, related_name="rolls", db_index=False)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False
+    )
+    visibility = models.CharField(max_length=8, choices=Roll.Visibility)
+    audience = models.ForeignKey(
+        Audience, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    added_later = models.BooleanField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("game", "seq"), name="posted_roll_once"),)
+        indexes = (models.Index(fields=("character", "seq"), name="rolls_by_character"),)
+
+    def __str__(self) -> str:
+        return self.roll_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("roll", args=[self.pk])
+
+
+class Event(models.Model):
+    """Something other than a roll that the ledger records."""
+
+    class Type(models.TextChoices):
+        POST_EDIT = "post.edit"
+        POST_DELETE = "post.delete"
+        SHEET_CHANGE = "sheet.change"
+        REVEAL = "roll.reveal"
+        VOID = "roll.void"
+        RULING = "roll.ruling"
+
+    entry = models.OneToOneField(Entry, models.PROTECT, primary_key=True, related_name="event")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="events", db_index=False)
+    seq = models.PositiveBigIntegerField()
+    type = models.CharField(max_length=16, choices=Type)
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False
+    )
+    post = models.ForeignKey(Post, models.PROTECT, null=True, related_name="events")
+    character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="events")
+    roll = models.ForeignKey(PostedRoll, models.PROTECT, null=True, related_name="events")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("game", "seq"), name="event_once"),)
+
+    def __str__(self) -> str:
+        return self.type

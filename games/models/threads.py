@@ -1,0 +1,67 @@
+"""Threads, and how far each account has read them."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from games.models.characters import Character
+from games.models.games import Game, Group
+
+POSTS_PER_PAGE = 25
+
+
+def page_of(number: int) -> int:
+    return max(number - 1, 0) // POSTS_PER_PAGE + 1
+
+
+class Thread(models.Model):
+    """Open to every reader of the game, to one group, or in private to chosen characters."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="threads")
+    title = models.CharField(max_length=150)
+    group = models.ForeignKey(Group, models.RESTRICT, null=True, blank=True, related_name="threads")
+    private = models.BooleanField(default=False)
+    participants = models.ManyToManyField(Character, blank=True, related_name="private_threads")
+    applicant = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    pinned = models.BooleanField(default=False)
+    closed = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    last_number = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (
+            models.CheckConstraint(
+                condition=models.Q(private=False) | models.Q(group=None), name="private_or_group"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("thread", args=[self.pk])
+
+    @property
+    def is_restricted(self) -> bool:
+        return self.private or self.group_id is not None
+
+    @property
+    def last_page(self) -> int:
+        return page_of(self.last_number)
+
+
+class ReadMark(models.Model):
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="read_marks")
+    last_read = models.PositiveBigIntegerField(help_text="A post's primary key; they only grow.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("user", "thread"), name="one_read_mark"),)
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.thread}"

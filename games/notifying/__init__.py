@@ -1,0 +1,1 @@
+"""Telling readers of new posts, by mail and by feed."""

@@ -1,0 +1,45 @@
+"""A post's earlier versions, as one reader may see them."""
+
+from typing import NamedTuple
+
+from games.access.posts import reads_all_of
+from games.models import Revision
+from games.reading.posts import ShownPost, add_citations
+
+
+class ShownVersion(NamedTuple):
+    revision: Revision
+    shown: ShownPost
+
+
+def show_versions(current: ShownPost) -> list[ShownVersion]:
+    """Oldest first, leaving out each edit that changed nothing for this reader.
+
+    The author and the GMs get them all. Others start at the first roll that they can see, and
+    get nothing of a deleted post.
+    """
+    reader, post = current.reader, current.post
+    everything = reads_all_of(reader, post)
+    if post.hidden or (post.deleted and not everything):
+        return []
+    versions: list[ShownVersion] = []
+    so_far: set[int] = set()
+    for revision in post.revisions.defer("submitted", "text").order_by("number"):
+        so_far.add(revision.pk)
+        rolls = {
+            pk: roll
+            for pk, roll in current.own_rolls.items()
+            if roll is None or roll.posted.revision_id in so_far
+        }
+        shown = ShownPost(reader, post, rolls)
+        shown.tree = shown.prune(revision.tree)
+        if not everything and not shown.rolls:
+            continue
+        if not versions or _seen(shown) != _seen(versions[-1].shown):
+            versions.append(ShownVersion(revision, shown))
+    add_citations(reader, [version.shown for version in versions])
+    return versions
+
+
+def _seen(shown: ShownPost) -> object:
+    return shown.tree, len(shown.rolls)

@@ -1,0 +1,121 @@
+"""How a roll stands in a post: as a result with its marks, or as a citation of one."""
+
+from collections.abc import Iterator, Mapping
+from html import escape
+
+from django.utils.safestring import SafeString, mark_safe
+
+from games.markup import RollRef, Tree, without_rolls
+from games.models import Character, Event
+from games.reading.rolls import OwnRolls, ShownRoll
+from rolls.dice import as_text
+from rolls.display import roll_html
+
+SENT_TO_GM = "Roll sent to the GM"
+UNSEEN = "a roll that you can’t see"
+_VERDICTS: Mapping[str, str] = {
+    Event.Type.VOID: "Voided by the GM",
+    Event.Type.RULING: "GM’s ruling",
+    Event.Type.REVEAL: "Rolled in secret, then revealed by the GM",
+}
+_HIDDEN = {"secret": "secret", "gm": "GMs only"}
+
+
+def result_html(roll: ShownRoll, *, show_character: bool = False) -> SafeString:
+    """A roll in full, as every page draws it."""
+    if roll.sealed:
+        return mark_safe(f'<span class="sealed">{SENT_TO_GM}</span>')
+    html = roll_html(roll.record, url=roll.posted.get_absolute_url(), show_character=show_character)
+    notes = "".join(
+        f' <span class="mark mark-{kind}">{label}'
+        + (f": <bdi>{escape(reason)}</bdi></span>" if reason else "</span>")
+        for kind, label, reason in _marks(roll)
+    )
+    return mark_safe(f'<span class="voided">{html}</span>{notes}' if roll.voided else html + notes)
+
+
+def result_text(roll: ShownRoll, *, show_character: bool = False) -> str:
+    if roll.sealed:
+        return SENT_TO_GM
+    description = roll.description
+    name = f"{description.character}: " if show_character else ""
+    notes = (f"({label}: {why})" if why else f"({label})" for _, label, why in _marks(roll))
+    return " ".join([name + as_text(description), *notes])
+
+
+def _marks(roll: ShownRoll) -> Iterator[tuple[str, str, str]]:
+    revealed = any(event.type == Event.Type.REVEAL for event in roll.verdicts)
+    if roll.posted.visibility in _HIDDEN and not revealed:
+        yield "hidden", _HIDDEN[roll.posted.visibility], ""
+    if roll.posted.added_later:
+        yield "later", "added in an edit", ""
+    for event in roll.verdicts:
+        yield event.type.removeprefix("roll."), _VERDICTS[event.type], event.entry.data["reason"]
+
+
+class PostRolls:
+    """Draws one post's references in turn, and then the rolls that the text left out.
+
+    Each of the post's own rolls is drawn in full exactly once, wherever its reference was moved.
+    """
+
+    def __init__(
+        self, own: OwnRolls, cited: Mapping[str, ShownRoll], speaker: Character | None
+    ) -> None:
+        self.own = own
+        self.cited = cited
+        self.speaker_id = speaker.pk if speaker else None
+        self._undrawn = {pk: roll for pk, roll in own.items() if roll}
+
+    def without_unseen(self, tree: Tree) -> Tree:
+        """The tree with no trace of the post's own rolls that this reader may not see."""
+        unseen = {pk for pk, roll in self.own.items() if roll is None}
+        return without_rolls(tree, unseen) if unseen else tree
+
+    def draw(self, ref: RollRef) -> str:
+        if roll := self._take(ref):
+            return result_html(roll, show_character=self._is_for_another(roll))
+        roll = self._lookup(ref)
+        if roll is None:
+            return f'<span class="citation">{UNSEEN}</span>'
+        url = roll.posted.get_absolute_url()
+        return f'<a class="citation" href="{url}">{escape(_citation(roll))}</a>'
+
+    def write(self, ref: RollRef) -> str:
+        """As `draw`, in plain text."""
+        if roll := self._take(ref):
+            return f"⟦{result_text(roll, show_character=self._is_for_another(roll))}⟧"
+        roll = self._lookup(ref)
+        return f"({_citation(roll) if roll else UNSEEN})"
+
+    def leftovers(self) -> str:
+        items = "".join(
+            f"<li>{result_html(roll, show_character=self._is_for_another(roll))}</li>"
+            for roll in self._undrawn.values()
+        )
+        if not items:
+            return ""
+        return f'<div class="leftovers"><p>Rolled with this post</p><ul>{items}</ul></div>'
+
+    def leftovers_text(self) -> str:
+        return "".join(
+            f"\nRolled with this post: ⟦{result_text(roll, show_character=True)}⟧"
+            for roll in self._undrawn.values()
+        )
+
+    def _take(self, ref: RollRef) -> ShownRoll | None:
+        return None if ref.concealed or ref.quoted else self._undrawn.pop(ref.id, None)
+
+    def _lookup(self, ref: RollRef) -> ShownRoll | None:
+        roll = self.own.get(ref.id) or self.cited.get(ref.id)
+        return None if roll is None or roll.sealed else roll
+
+    def _is_for_another(self, roll: ShownRoll) -> bool:
+        return roll.posted.character_id != self.speaker_id
+
+
+def _citation(roll: ShownRoll) -> str:
+    description = roll.description
+    subject = description.reason or description.title
+    what = f"{description.character}’s {'voided ' if roll.voided else ''}roll"
+    return f"see {what} ({subject})" if subject else f"see {what}"

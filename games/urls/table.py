@@ -1,0 +1,56 @@
+"""Routes for games, their people and their characters."""
+
+from django.urls import include, path
+
+from games.views import characters, games, help, home, joining, moderation, people, sheets
+
+game = [
+    path("", games.game, name="game"),
+    path("settings/", games.game_settings, name="game_settings"),
+    path("groups/", games.add_circle, {"kind": "group"}, name="add_group"),
+    path("languages/", games.add_circle, {"kind": "language"}, name="add_language"),
+    path("cast/", characters.cast, name="cast"),
+    path("cast/new/", characters.new_character, name="new_character"),
+    path("people/", people.people, name="people"),
+    path("people/<int:member_id>/role/", people.change_role, name="change_role"),
+    path("people/<int:member_id>/remove/", people.remove_member, name="remove_member"),
+    path("people/<int:member_id>/hand-over/", people.hand_over, name="hand_over"),
+    path("leave/", people.leave, name="leave_game"),
+    path("join/", joining.ask_to_join, name="ask_to_join"),
+    path("requests/<int:request_id>/accept/", joining.accept_request, name="accept_request"),
+    path("requests/<int:request_id>/decline/", joining.decline_request, name="decline_request"),
+    path("invitations/", joining.invite, name="invite"),
+    path(
+        "invitations/<int:invitation_id>/revoke/", joining.revoke_invitation, name="revoke_invite"
+    ),
+]
+
+character = [
+    path("", characters.character, name="character"),
+    path("edit/", characters.edit_character, name="edit_character"),
+    path("sheet/", sheets.edit_sheet, name="edit_sheet"),
+    path("scratchpad/", characters.scratchpad, name="scratchpad"),
+    path("portrait/", characters.set_portrait, name="set_portrait"),
+    path("portrait/<slug:key>.webp", characters.portrait, name="portrait"),
+]
+
+admin = [
+    path("reports/", moderation.reports, name="admin_reports"),
+    path("reports/<int:report_id>/", moderation.settle_report, name="admin_settle_report"),
+    path("reports/<int:report_id>/erase/", moderation.erase_post, name="admin_erase_post"),
+    path("games/", moderation.games, name="admin_games"),
+    path("games/<int:game_id>/purge/", moderation.purge_game, name="admin_purge_game"),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("games/", home.public_games, name="public_games"),
+    path("games/new/", games.new_game, name="new_game"),
+    path("games/<int:game_id>/", include(game)),
+    path("characters/<int:character_id>/", include(character)),
+    path("invitations/<slug:token>/", joining.invitation, name="invitation"),
+    path("help/", help.index, name="help"),
+    path("help/writing/", help.writing, name="help_writing"),
+    path("help/rollers/<slug:name>/", help.roller, name="help_roller"),
+    path("admin/", include(admin)),
+]

@@ -1,0 +1,16 @@
+"""Routes for threads and posts."""
+
+from django.urls import path
+
+from games.views import posts, threads
+
+urlpatterns = [
+    path("games/<int:game_id>/threads/new/", threads.new_thread, name="new_thread"),
+    path("threads/<int:thread_id>/", threads.thread, name="thread"),
+    path("threads/<int:thread_id>/unread/", threads.first_unread, name="first_unread"),
+    path("threads/<int:thread_id>/manage/", threads.manage_thread, name="manage_thread"),
+    path("posts/<slug:key>/", posts.post, name="post"),
+    path("posts/<slug:key>/delete/", posts.delete, name="delete_post"),
+    path("posts/<slug:key>/history/", posts.history, name="post_history"),
+    path("posts/<slug:key>/report/", posts.report, name="report_post"),
+]

@@ -1,0 +1,108 @@
+"""The cast, and each character's own pages."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from games import portraits
+from games.access.characters import (
+    controls,
+    known_characters,
+    load_character,
+    may_use_sheet,
+    require_control,
+)
+from games.access.games import load_game, view_as
+from games.access.readers import require_gm
+from games.actions import characters as actions
+from games.forms.characters import CharacterForm, PortraitForm, ScratchpadForm
+from games.models import Portrait
+from games.models.characters import NARRATOR
+from games.views.forms import cleaned, posted, refusals_as_messages, refusals_on
+
+
+@require_safe
+def cast(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = view_as(load_game(request.user, game_id), request.GET.get("as"))
+    characters = known_characters(reader).exclude(number=NARRATOR).order_by("retired", "number")
+    if reader.is_gm:
+        characters = characters.select_related("player").prefetch_related("groups")
+    return render(request, "games/cast.html", {"reader": reader, "cast": characters})
+
+
+@login_required
+def new_character(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = load_game(request.user, game_id)
+    require_gm(reader, "add a character")
+    initial = {"player": request.GET.get("player")}
+    form = CharacterForm(posted(request), reader=reader, initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(actions.create_character(reader=reader, **form.cleaned_data))
+    return render(request, "games/character_form.html", {"reader": reader, "form": form})
+
+
+@require_safe
+def character(request: HttpRequest, character_id: int) -> HttpResponse:
+    reader, found = load_character(request.user, character_id, request.GET.get("as"))
+    context = {
+        "reader": reader,
+        "character": found,
+        "controls": controls(reader, found),
+        "shows_sheet": may_use_sheet(reader, found),
+    }
+    return render(request, "games/character.html", context)
+
+
+@login_required
+def edit_character(request: HttpRequest, character_id: int) -> HttpResponse:
+    reader, found = load_character(request.user, character_id)
+    require_control(reader, found, "change it")
+    form = CharacterForm(posted(request), reader=reader, character=found)
+    if form.is_valid():
+        with refusals_on(form):
+            actions.change_character(reader=reader, character=found, **form.cleaned_data)
+            return redirect(found)
+    context = {"reader": reader, "form": form, "character": found, "portrait_form": PortraitForm()}
+    return render(request, "games/character_form.html", context)
+
+
+@require_safe
+def portrait(request: HttpRequest, character_id: int, key: str) -> HttpResponse:
+    load_character(request.user, character_id)
+    found = get_object_or_404(Portrait, character=character_id, character__portrait_key=key)
+    response = HttpResponse(bytes(found.image), content_type=portraits.CONTENT_TYPE)
+    patch_cache_control(response, private=True, max_age=24 * 60 * 60)
+    return response
+
+
+@login_required
+@require_POST
+def set_portrait(request: HttpRequest, character_id: int) -> HttpResponse:
+    reader, found = load_character(request.user, character_id)
+    require_control(reader, found, "change its portrait")
+    with refusals_as_messages(request):
+        upload = None
+        if "remove" not in request.POST:
+            file = cleaned(PortraitForm(request.POST, request.FILES))["portrait"]
+            upload = file.read(portraits.MAX_BYTES + 1)
+        actions.set_portrait(reader=reader, character=found, upload=upload)
+        return redirect(found)
+    return redirect("edit_character", character_id)
+
+
+@login_required
+def scratchpad(request: HttpRequest, character_id: int) -> HttpResponse:
+    reader, found = load_character(request.user, character_id)
+    require_control(reader, found, "keep a scratchpad for it")
+    saved = found.scratchpads.filter(user=reader.account_id).first()
+    form = ScratchpadForm(posted(request), initial={"text": saved.text if saved else ""})
+    if form.is_valid():
+        actions.write_scratchpad(reader=reader, character=found, **form.cleaned_data)
+        messages.success(request, "Scratchpad saved.")
+        return redirect("scratchpad", character_id)
+    context = {"reader": reader, "character": found, "form": form}
+    return render(request, "games/scratchpad.html", context)

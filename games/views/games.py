@@ -1,0 +1,97 @@
+"""A game's front page and its settings."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import F
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games.access.characters import known_characters
+from games.access.games import load_game, view_as
+from games.access.joining import waiting_requests, why_not_ask_to_join
+from games.access.readers import Reader, require_gm
+from games.actions import games as actions
+from games.forms.games import GameForm, GameSettingsForm, NameForm
+from games.models import Character, Post, Role, Thread
+from games.models.characters import NARRATOR
+from games.reading.threads import list_threads, with_speakers
+from games.views.forms import account_id, cleaned, posted, refusals_as_messages, refusals_on
+
+
+@login_required
+def new_game(request: HttpRequest) -> HttpResponse:
+    form = GameForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(
+                actions.create_game(owner_id=account_id(request), **form.cleaned_data).game
+            )
+    return render(request, "games/new_game.html", {"form": form})
+
+
+@require_safe
+def game(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = view_as(load_game(request.user, game_id), request.GET.get("as"))
+    in_archive = "archive" in request.GET
+    cast = known_characters(reader).filter(retired=False).exclude(number=NARRATOR)
+    context = {
+        "reader": reader,
+        "in_archive": in_archive,
+        "threads": _threads(reader, archived=in_archive),
+        "has_archive": list_threads(reader).filter(archived=True).exists(),
+        "cast": cast.defer("description", "notes", "numbers"),
+        "requests": waiting_requests(reader).select_related("user"),
+        "may_ask": why_not_ask_to_join(reader) is None,
+        "uncast": _uncast_players(reader),
+    }
+    return render(request, "games/game.html", context)
+
+
+@login_required
+def game_settings(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = load_game(request.user, game_id)
+    require_gm(reader, "change the game's settings")
+    form = GameSettingsForm(posted(request), initial=model_to_dict(reader.game))
+    if form.is_valid():
+        with refusals_on(form):
+            actions.change_game(reader=reader, **form.cleaned_data)
+            messages.success(request, "Settings saved.")
+            return redirect(reader.game)
+    context = {
+        "reader": reader,
+        "form": form,
+        "groups": reader.game.groups.prefetch_related("characters"),
+        "languages": reader.game.languages.prefetch_related("characters"),
+    }
+    return render(request, "games/settings.html", context)
+
+
+@login_required
+@require_POST
+def add_circle(request: HttpRequest, game_id: int, kind: str) -> HttpResponse:
+    reader = load_game(request.user, game_id)
+    require_gm(reader, f"add a {kind}")
+    add = actions.add_group if kind == "group" else actions.add_language
+    with refusals_as_messages(request):
+        added = add(reader=reader, **cleaned(NameForm(request.POST)))
+        messages.success(request, f"Added the {kind} {added}. Set who has it on each character.")
+    return redirect("game_settings", game_id)
+
+
+def _threads(reader: Reader, *, archived: bool) -> list[tuple[Thread, Post | None]]:
+    listed = list_threads(reader).filter(archived=archived).select_related("group")
+    threads = list(listed.order_by("-pinned", F("last_post_id").desc(nulls_first=True), "-pk"))
+    last_ids = [thread.last_post_id for thread in threads]
+    last_posts = with_speakers(Post.objects.defer("tree")).in_bulk(last_ids)
+    return [(thread, last_posts.get(thread.last_post_id)) for thread in threads]
+
+
+def _uncast_players(reader: Reader) -> list[str]:
+    """Who still needs a character, for the GM to see to."""
+    if not reader.is_gm:
+        return []
+    playing = Character.objects.filter(game=reader.game, player__isnull=False).values("player")
+    members = reader.game.members.filter(role=Role.PLAYER).exclude(user__in=playing)
+    return list(members.values_list("user__username", flat=True))

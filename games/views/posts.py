@@ -1,0 +1,54 @@
+"""A post's permanent link, its history, and deleting or reporting it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from games.access.posts import load_post, require_changeable
+from games.actions.moderation import report_post
+from games.actions.posts import delete_post
+from games.forms.games import ReportForm
+from games.reading.history import show_versions
+from games.reading.posts import show_post
+from games.reading.threads import place_of
+from games.views.forms import posted, refusals_as_messages
+
+
+@require_safe
+def post(request: HttpRequest, key: str) -> HttpResponse:
+    reader, found = load_post(request.user, key, request.GET.get("as"))
+    return redirect(place_of(found, reader.viewing_as))
+
+
+@require_safe
+def history(request: HttpRequest, key: str) -> HttpResponse:
+    reader, found = load_post(request.user, key, request.GET.get("as"))
+    versions = show_versions(show_post(reader, found))
+    context = {"reader": reader, "post": found, "versions": versions[::-1]}
+    return render(request, "games/history.html", context)
+
+
+@login_required
+def delete(request: HttpRequest, key: str) -> HttpResponse:
+    reader, found = load_post(request.user, key)
+    require_changeable(reader, found)
+    if request.method != "POST":
+        context = {"reader": reader, "shown": show_post(reader, found)}
+        return render(request, "games/delete_post.html", context)
+    with refusals_as_messages(request):
+        delete_post(user=request.user, post_key=key)
+    return redirect(place_of(found))
+
+
+@login_required
+def report(request: HttpRequest, key: str) -> HttpResponse:
+    reader, found = load_post(request.user, key)
+    form = ReportForm(posted(request))
+    if form.is_valid():
+        report_post(reader=reader, post=found, **form.cleaned_data)
+        messages.success(request, "Thank you. The site’s admins have your report.")
+        return redirect(found.thread)
+    context = {"reader": reader, "shown": show_post(reader, found), "form": form}
+    return render(request, "games/report.html", context)

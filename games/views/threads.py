@@ -1,0 +1,93 @@
+"""Reading a thread, starting one, and a GM's tools for it."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from games.access.characters import known_characters
+from games.access.games import load_game
+from games.access.readers import Reader, require_gm, require_player
+from games.access.threads import load_thread
+from games.actions.threads import change_thread, mark_read, start_thread
+from games.forms.threads import ManageThreadForm, ThreadForm
+from games.models import JoinRequest, Thread
+from games.models.threads import POSTS_PER_PAGE
+from games.reading.posts import ShownPost
+from games.reading.threads import last_read, news, place_of, show_page
+from games.views.composer import composer_for
+from games.views.forms import posted, refusals_on
+
+
+@require_safe
+def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
+    reader, found = load_thread(request.user, thread_id, request.GET.get("as"))
+    pages = Paginator(range(found.last_number), POSTS_PER_PAGE)
+    wanted = request.GET.get("page")
+    page = pages.get_page(pages.num_pages if wanted == "last" else wanted)
+    posts = show_page(reader, found, page.number)
+    context = {
+        "reader": reader,
+        "thread": found,
+        "page": page,
+        "posts": posts,
+        "first_unread": _catch_up(reader, found, posts),
+        "composer": composer_for(reader, found, posts),
+    }
+    if found.private:
+        context["participants"] = known_characters(reader).filter(private_threads=found)
+        context["join_request"] = JoinRequest.objects.filter(thread=found).first()
+    return render(request, "games/thread.html", context)
+
+
+@require_safe
+def first_unread(request: HttpRequest, thread_id: int) -> HttpResponse:
+    reader, found = load_thread(request.user, thread_id)
+    unread = news(reader).filter(thread=found, pk__gt=last_read(reader, found))
+    if post := unread.order_by("pk").first():
+        return redirect(place_of(post))
+    return redirect(f"{found.get_absolute_url()}?page={found.last_page}#end")
+
+
+@login_required
+def new_thread(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = load_game(request.user, game_id)
+    require_player(reader, "start a thread")
+    private = "private" in request.GET
+    initial = {"participants": [] if reader.is_gm else sorted(reader.character_ids)[:1]}
+    form = ThreadForm(posted(request), reader=reader, private=private, initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(start_thread(reader=reader, **form.cleaned_data))
+    context = {"reader": reader, "form": form, "private": private}
+    return render(request, "games/new_thread.html", context)
+
+
+@login_required
+def manage_thread(request: HttpRequest, thread_id: int) -> HttpResponse:
+    reader, found = load_thread(request.user, thread_id)
+    require_gm(reader, "change a thread")
+    initial = model_to_dict(found) | {
+        "group": found.group.name if found.group else "",
+        "participants": list(found.participants.values_list("pk", flat=True)),
+    }
+    form = ManageThreadForm(posted(request), reader=reader, private=found.private, initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(change_thread(reader=reader, thread=found, **form.cleaned_data))
+    context = {"reader": reader, "thread": found, "form": form}
+    return render(request, "games/manage_thread.html", context)
+
+
+def _catch_up(reader: Reader, found: Thread, posts: list[ShownPost]) -> ShownPost | None:
+    """Mark these posts as read, and return the first that was not."""
+    if not posts or reader.user_id is None or reader.viewing_as:
+        return None
+    mark = last_read(reader, found)
+    if posts[-1].post.pk <= mark:
+        return None
+    mark_read(reader=reader, thread=found, up_to=posts[-1].post.pk)
+    new = (each for each in posts if each.post.pk > mark and each.post.author_id != reader.user_id)
+    return next(new, None) if mark else None

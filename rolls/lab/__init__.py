@@ -1,0 +1,1 @@
+"""Trying rollers, and letting them into play."""
