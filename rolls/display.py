@@ -1,6 +1,6 @@
 """A roll as it sits in a sentence. Built without templates, because a page draws dozens."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -12,8 +12,9 @@ from rolls.dice.description import plain_reason, without_direction
 
 _SHAPES = {4: "d4", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: "d20", 100: "d100", 3: "d3"}
 # A phrase this short fits a phone's line, so it is not broken across two.
-_LONGEST_UNBROKEN = 18
-_DOT = ' <span class="roll-dot" aria-hidden="true">·</span> '
+_LONGEST_UNBROKEN = 20
+_DIE_WIDTH = 3
+_DOT = '<span class="roll-dot roll-whole" aria-hidden="true"> ·</span> '
 
 
 def roll_html(
@@ -33,7 +34,8 @@ def description_html(
         words.append(_span("reason", plain_reason(told.reason), "bdi"))
     if told.title:
         words.append(_span("title", told.title, "bdi"))
-    words += [_span("sum", part) if isinstance(part, str) else _die(part) for part in told.parts]
+    if told.parts:
+        words.append(_parts(told.parts))
     if told.total:
         words.append(_total(told.total))
     if told.against:
@@ -59,6 +61,12 @@ def _text(text: str) -> str:
 def _span(kind: str, text: str, element: str = "span") -> str:
     whole = " roll-whole" if " " in text and len(text) <= _LONGEST_UNBROKEN else ""
     return f'<{element} class="roll-{kind}{whole}">{_text(text)}</{element}>'
+
+
+def _parts(parts: Sequence[Die | str]) -> str:
+    html = " ".join([_span("sum", part) if isinstance(part, str) else _die(part) for part in parts])
+    width = sum([len(part) if isinstance(part, str) else _DIE_WIDTH for part in parts])
+    return f'<span class="roll-whole">{html}</span>' if width <= _LONGEST_UNBROKEN else html
 
 
 def _total(total: str) -> str:

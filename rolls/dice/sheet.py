@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from copy import copy
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import repeat, starmap
 from typing import NamedTuple
 
 from rolls.dice.names import Names, sheet_key, spellings
@@ -14,6 +15,8 @@ from rolls.dice.text import fold_name, quoted
 _BRACED = re.compile(r"\{([^{}]*)\}")
 _SPECIALITY = re.compile(r"(.+)\((.+)\)")
 _NEARLY = 0.75
+_LETTERS_COMPARED = 30
+_MOST_SLIPS = 2
 
 
 class Entry(NamedTuple):
@@ -54,6 +57,10 @@ class Sheet:
         named = {spelling: entry for key, entry in entries.items() for spelling in spellings(key)}
         return Names(_specialities(entries) | named)
 
+    @cached_property
+    def _phrased(self) -> list[tuple[Entry, list[str]]]:
+        return [(Entry(name, value), _phrases(name)) for name, value in self.values.items()]
+
     def watched(self) -> "Sheet":
         watched = copy(self)
         watched._names = self._names
@@ -83,12 +90,11 @@ class Sheet:
 
     def nearest(self, name: str) -> Entry | None:
         """The entry that `name` looks like a slip for, or like a part of."""
-        typed = _phrases(name)
+        whole, *parts = _phrases(name)
         best, nearest = _NEARLY, None
-        for entry in map(Entry._make, self.values.items()):
-            whole, *parts = _phrases(entry.name)
-            pairs = [(phrase, whole) for phrase in typed] + [(typed[0], part) for part in parts]
-            if (likeness := max(_likeness(*pair) for pair in pairs)) >= best:
+        for entry, (known, *known_parts) in self._phrased:
+            pairs = [(whole, known), *zip(parts, repeat(known)), *zip(repeat(whole), known_parts)]
+            if (likeness := max(starmap(_likeness, pairs))) >= best:
                 best, nearest = likeness, entry
         return nearest
 
@@ -117,17 +123,15 @@ def _specialities(entries: Mapping[str, Entry]) -> dict[str, Entry]:
 def _phrases(name: str) -> list[str]:
     """The letters of the whole name, then of its first words and its last."""
     words = re.findall(r"\w+", fold_name(name))
-    return ["".join(phrase) for phrase in (words, words[:1], words[:2], words[-1:])]
+    phrases = (words, words[:1], words[:2], words[-1:])
+    return list(dict.fromkeys("".join(phrase)[:_LETTERS_COMPARED] for phrase in phrases))
 
 
 def _likeness(typed: str, known: str) -> float:
-    if not typed or not known:
-        return 0
-    if sorted(typed) == sorted(known):
-        return 1 if typed == known else 0.9
+    if typed == known:
+        return 1 if typed else 0
     if len(typed) >= 3 and known.startswith(typed):
         return 0.8
-    matcher = SequenceMatcher(None, typed, known)
-    if matcher.real_quick_ratio() < _NEARLY or matcher.quick_ratio() < _NEARLY:
+    if abs(len(typed) - len(known)) > _MOST_SLIPS or len(set(typed) - set(known)) > _MOST_SLIPS:
         return 0
-    return matcher.ratio()
+    return 0.9 if sorted(typed) == sorted(known) else SequenceMatcher(None, typed, known).ratio()

@@ -13,8 +13,9 @@ _BULLET = re.compile(r" *(?:[*+>\u2014-] +|[•·◦▪‣●○■] *|-(?=[^\W0
 _VALUE = r"([+-]?[0-9]+) *%?"
 _QUOTED = re.compile(rf'"((?:[^"]|"")*+)" *[:=]? *{_VALUE}')
 _ENTRY = re.compile(
-    r"(?P<name>.*?[^ :=])(?P<separator> *[:=] *| *[-\u2014] +| *\u2014| +| *\.{2,} *|(?=[+-][0-9]))"
-    r"(?P<value>(?:[+-]|(?<=[:=] )[+-] )?[0-9]+) *%?"
+    r"(?P<name>.{0,120}?[^ :=])"
+    r"(?P<separator> *[:=] *| *[-\u2014] +| *\u2014| +| *\.{2,}+ *|(?=[+-][0-9]))"
+    r"(?P<value>(?:[+-]|(?<=[:=] )[+-] )?[0-9]++) *%?"
     r"(?: *\( *(?P<speciality>[+-]?[0-9]+) *\))?[.,;]?"
 )
 _SPECIALITY = re.compile(r"(.+?) *\(.+\)")
@@ -41,7 +42,7 @@ def read_line(line: str) -> Entries:
     typed = as_typed(line, bullet.end() if bullet else 0).strip()
     if found := _QUOTED.fullmatch(typed):
         return [(found[1].replace('""', '"'), whole_number(found[2]))]
-    typed = re.sub(r"\*\*(.+?)\*\*", r"\1", typed)
+    typed = without_bold(typed)
     text = tidy(typed)
     if _NOTE_LABEL.match(text):
         return []
@@ -54,6 +55,11 @@ def read_line(line: str) -> Entries:
     if _is_note(text):
         return []
     raise unclear(line)
+
+
+def without_bold(text: str) -> str:
+    """Markdown's `**WS**`, whose stars do not allow a flip-flop."""
+    return re.sub(r"\*\*([^*]+)\*\*", r"\1", text)
 
 
 def _is_paragraph(line: str) -> bool:

@@ -47,7 +47,7 @@ def read_sheet(source: str | bytes) -> SheetReading:
 def _read_lines(text: str) -> Iterator[tuple[int, Entries, str]]:
     for number, line in enumerate(text.split("\n"), start=1):
         entries: Entries = []
-        if re.search(r"[\d:=]", line):
+        if re.search(r"\d|\w *[:=]", line):
             with naming_line(number):
                 entries = read_line(line)
         yield number, entries, "" if entries else line.strip()

@@ -5,15 +5,16 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise, zip_longest
+from itertools import filterfalse, pairwise, zip_longest
 from typing import NamedTuple
 
 from rolls.dice.names import STATS
 from rolls.dice.refusal import Refusal
-from rolls.dice.sheet_lines import Entries, read_line, unclear
+from rolls.dice.sheet_lines import Entries, read_line, unclear, without_bold
 from rolls.dice.text import fold_name, quoted, tidy, whole_number
 
 _NUMBER = re.compile(r"'?([+-]?[0-9]+)(?:[.,]0{1,2})? *%?")
+_SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]{1,9})?[eE]\+?0?[0-9]")
 _LIKE_A_NUMBER = re.compile(r"\W*+\d[\d\W]*+(?:[eE][+-]?\d+)?|#[A-Z/0]+[!?]|#N/A")
 _TYPED_ENTRY = re.compile(r"[:= ][+-]?[0-9]+%?$")
 _VALUE_HEADINGS = frozenset({"value", "score", "total", "level", "rating", "number"})
@@ -50,13 +51,12 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     rows, line = [], 1
     try:
         for cells in reader:
-            row = Row(line, [cell.strip() for cell in cells])
-            if any(cell.strip("-: ") for cell in row.cells):
-                rows.append(row)
+            if "".join(cells).strip("-: \t\xa0"):
+                rows.append(Row(line, [cell and without_bold(cell).strip() for cell in cells]))
             line = reader.line_num + 1
     except csv.Error:
         return []
-    return rows
+    return [row for row in rows if any(row.cells)]
 
 
 def _rows_with_a_number(rows: list[Row]) -> int:
@@ -70,10 +70,12 @@ def _rows_with_a_number(rows: list[Row]) -> int:
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(tidy(cell)))
+    return bool(_NUMBER.fullmatch(tidy(cell)) or _SCIENTIFIC.fullmatch(cell))
 
 
 def _number(name: str, cell: str) -> int:
+    if _SCIENTIFIC.fullmatch(cell) and float(cell).is_integer():
+        return whole_number(f"{float(cell):.0f}")
     if not (found := _NUMBER.fullmatch(tidy(cell))):
         raise Refusal(f"{quoted(name)} has {quoted(cell)}, which is not a whole number.")
     return whole_number(found[1])
@@ -112,7 +114,7 @@ def _value_column(heading: Row) -> int | None:
     columns = [place for place, cell in enumerate(folded) if cell in _VALUE_HEADINGS]
     if len(columns) != 1 or any(map(STATS.get, heading.filled)):
         return None
-    return columns[0] if any(cell in _NAME_HEADINGS for cell in folded) else None
+    return columns[0] if any(map(_names_the_rows, heading.cells)) else None
 
 
 def _is_under(heading: Row, row: Row) -> bool:
@@ -132,7 +134,7 @@ def _is_under(heading: Row, row: Row) -> bool:
 def _across(heading: Row, row: Row) -> tuple[Entries, str]:
     entries, notes = [], []
     for name, cell in zip_longest(heading.cells, row.cells, fillvalue=""):
-        if _is_numeric(cell):
+        if _is_numeric(cell) or (cell and STATS.get(name)):
             if not name:
                 raise Refusal(f"{quoted(cell)} has no name above it.")
             entries.append((name.rstrip(": "), _number(name, cell)))
@@ -143,15 +145,8 @@ def _across(heading: Row, row: Row) -> tuple[Entries, str]:
 
 def _along(row: Row, heading: Row | None) -> tuple[Entries, str]:
     """Each number with the name on its left. Other cells are notes."""
-    cells = row.filled
-    if heading and (column := _value_column(heading)) is not None and len(cells) > 2:
-        cells = [
-            cell
-            for place, cell in enumerate(row.cells)
-            if cell and (place == column or place >= len(heading.cells) or not _is_numeric(cell))
-        ]
-        if cells[0:1] and _is_numeric(cells[0]) and not column:
-            cells[:2] = reversed(cells[:2])
+    column = _value_column(heading) if heading else None
+    cells = row.filled if heading is None or column is None else _name_first(row, heading, column)
     if not any(map(_is_numeric, cells)):
         return _wordy(row)
     entries: Entries = []
@@ -166,6 +161,22 @@ def _along(row: Row, heading: Row | None) -> tuple[Entries, str]:
         else:
             entries.append((words.pop().rstrip(":= "), _number(before, cell)))
     return entries, f"{entries[0][0]}: {', '.join(words)}" if words else ""
+
+
+def _name_first(row: Row, heading: Row, column: int) -> list[str]:
+    """The row's name, its value and its other words, without the numbers of other columns."""
+    width = len(heading.cells)
+    if len(row.filled) > width or len(row.cells) <= column or not _is_numeric(row.cells[column]):
+        return row.filled
+    name = next(place for place, cell in enumerate(heading.cells) if _names_the_rows(cell))
+    if name >= len(row.cells) or not row.cells[name]:
+        return row.filled
+    words = [cell for place, cell in enumerate(row.cells) if cell and place not in (name, column)]
+    return [row.cells[name], row.cells[column], *filterfalse(_is_numeric, words)]
+
+
+def _names_the_rows(heading: str) -> bool:
+    return fold_name(heading) in _NAME_HEADINGS
 
 
 def _wordy(row: Row) -> tuple[Entries, str]:

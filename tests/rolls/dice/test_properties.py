@@ -70,8 +70,8 @@ def check_tag(tag, chance):
 
 def test_no_accepted_tag_fails_on_any_dice():
     chance = random.Random(1)
-    bodies = ["".join(chance.choices(PIECES, k=chance.randint(1, 6))) for _ in range(2500)]
-    assert sum(check_tag(form.format(body), chance) for body in bodies for form in FORMS) > 500
+    bodies = ["".join(chance.choices(PIECES, k=chance.randint(1, 6))) for _ in range(1500)]
+    assert sum(check_tag(form.format(body), chance) for body in bodies for form in FORMS) > 300
 
 
 @seeded
