@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
     path("api/v1/", include("games.api.urls")),
+    path("lab/", include("rolls.urls")),
     path("", include("rpol.accounts.urls")),
     path("healthz", views.healthz, name="healthz"),
     path("robots.txt", views.robots, name="robots"),

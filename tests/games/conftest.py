@@ -1,1 +1,0 @@
-from tests.cast import table  # noqa: F401
