@@ -18,6 +18,7 @@ _AFTER_IT = re.compile(
     r" *(?:\.?$|[+-] *[0-9{]|[0-9#@]|(?:unnatural|to|for|test|check|secret|gm)\b)", re.IGNORECASE
 )
 _HIDDEN = re.compile(r"(gm|secret) *", re.IGNORECASE)
+_ONLY_MODIFIERS = re.compile(r" *(?:$|[+-] *[0-9])")
 _GLUED = re.compile(r"([A-Za-z]{2,})([0-9]+)\.? *")
 _NAME_AND_MODIFIER = re.compile(r"([^\W0-9][\w ]*+)([+-] *[0-9]+)\.? *")
 
@@ -87,6 +88,8 @@ def _right_form(text: str, sheet: Sheet) -> str | None:
         return f"!roll {prefix}{arguments}"
     if word.lower() in registry().tag_names and re.search("[0-9]", arguments):
         return f"[{word.lower()}]{prefix}{arguments}[/{word.lower()}]"
+    if hidden and (end := _stat_end(rest, 0, sheet)) and _ONLY_MODIFIERS.match(rest, end):
+        return f"[stat]{prefix}{rest.strip()}[/stat]"
     if (glued := _GLUED.fullmatch(rest)) and match_stat(glued[1], sheet):
         return f"[stat]{prefix}{glued[1]} +{glued[2]}[/stat]"
     if (slip := _NAME_AND_MODIFIER.fullmatch(rest)) and (near := sheet.nearest(slip[1])):

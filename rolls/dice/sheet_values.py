@@ -37,7 +37,7 @@ def clean_name(name: str) -> str:
     bare = name.lstrip("*\uff0a ") if starred else name
     if len(bare) > MAX_NAME_LENGTH:
         raise Refusal(f"{quoted(name)} is too long: a name has up to {MAX_NAME_LENGTH} characters.")
-    if not any(map(str.isalpha, bare)) or tidy(bare).lstrip().startswith("*"):
+    if not any(map(str.isalpha, tidy(bare))) or tidy(bare).lstrip().startswith("*"):
         raise Refusal(f"{quoted(name)} is not a name: a name needs a letter, and one star at most.")
     if any(letter in "{}" or unicodedata.category(letter) == "Cc" for letter in tidy(bare)):
         raise Refusal(f"{quoted(name)} is not a name: a name holds no braces or control codes.")

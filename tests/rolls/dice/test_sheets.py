@@ -107,7 +107,7 @@ def test_a_bad_file_is_explained(source, words):
     "mapping",
     [
         *({"WS": value} for value in (True, 4.0, "45", None, 10**5000)),
-        *({name: 1} for name in ("", "*", "12", "a\x00", "a\ud800", "a" * 101, 7)),
+        *({name: 1} for name in ("", "*", "12", "\u02bc", "a\x00", "a\ud800", "a" * 101, 7)),
         {"WS": 45, "weapon skill": 40},
         [("WS", 45)],
     ],

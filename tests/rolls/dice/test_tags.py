@@ -171,7 +171,7 @@ def test_prose_is_not_a_chat_line(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["!Fe", "!Dodeg +10", "!gm1d10", "!gmroll d6", "!lug 3+2", "!WS10"]
+    "line", ["!Fe", "!Dodeg +10", "!gm1d10", "!gmroll d6", "!lug 3+2", "!WS10", "!secret WS +10"]
 )
 def test_a_meant_roll_never_passes_as_prose(line):
     assert is_chat_line(line, Sheet(SHEET))
