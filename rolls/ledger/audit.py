@@ -1,7 +1,7 @@
 """Verifying a ledger where it is stored, with everything that the database keeps beside it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import F, Model
 
@@ -13,6 +13,7 @@ from rolls.proof.checkpoint import ORIGIN
 from rolls.proof.verifier import Verifier, verifying
 
 BATCH = 500
+Row = TypeVar("Row", bound=Model)
 
 
 def verify_stored(ledger: Ledger, *, progress: Callable[[int], None] | None = None) -> Report:
@@ -25,8 +26,10 @@ def verify_stored(ledger: Ledger, *, progress: Callable[[int], None] | None = No
         if not ORIGIN.fullmatch(head.origin):
             raise Fault("the ledger has no valid origin")
         for batch in _batches(head):
+            # Not select_related: it ties each pair in a cycle, and memory waits for the collector.
+            rolls = {roll.entry_id: roll for roll in _load(Roll.objects.filter(entry__in=batch))}
             for entry in batch:
-                _check_entry(verifier, entry)
+                _check_entry(verifier, entry, rolls.get(entry.pk))
             if progress:
                 progress(verifier.report.entries)
         verifier.finish(head.checkpoint)
@@ -35,26 +38,24 @@ def verify_stored(ledger: Ledger, *, progress: Callable[[int], None] | None = No
 
 
 def _batches(head: Ledger) -> Iterator[list[Entry]]:
-    entries = Entry.objects.filter(ledger=head, seq__lt=head.size).select_related("roll")
-    rest = entries = entries.order_by("seq")
+    rest = entries = Entry.objects.filter(ledger=head, seq__lt=head.size).order_by("seq")
     while batch := _load(rest[:BATCH]):
         yield batch
         rest = entries.filter(seq__gt=batch[-1].seq)
 
 
-def _load(entries: Iterable[Entry]) -> list[Entry]:
+def _load(rows: Iterable[Row]) -> list[Row]:
     try:
-        return list(entries)
+        return list(rows)
     except (AttributeError, TypeError, ValueError) as error:  # SQLite lets a column hold anything.
         raise Fault(f"a stored row cannot be read: {error}") from None
 
 
-def _check_entry(verifier: Verifier, entry: Entry) -> None:
+def _check_entry(verifier: Verifier, entry: Entry, roll: Roll | None) -> None:
     seq = verifier.report.entries
     leaf, body = _stored_json(entry.leaf, seq), _stored_json(entry.body, seq)
     subtrees = b"".join(verifier.add(leaf, body))
     _check_columns(entry, {**entry_columns(leaf, body), "subtrees": subtrees}, seq)
-    roll = getattr(entry, "roll", None)
     if (roll is not None) != (leaf["kind"] == Entry.Kind.ROLL):
         raise Fault(f"its row in the table of rolls is {'extra' if roll else 'missing'}", entry=seq)
     if roll:
