@@ -1,0 +1,196 @@
+"""A trading house buries its founder. Shows `stat`, chat lines, a split party and verdicts."""
+
+from typing import NamedTuple
+
+from games.demo.stagehand import Script, Seat, Table, Voice
+from games.models import Thread
+
+GM = Seat("sample-quince", "The GM", "Sees both halves of a split party")
+ISAUDE = Seat("sample-ribbon", "Isaude Varrow", "Heir to eleven ships and the bill")
+CORVIN = Seat("sample-sorrel", "Corvin Varrow", "The spare, with an offer to weigh")
+PELL = Seat("sample-thimble", "Mother Pell", "Steward, and mostly ironwork")
+
+
+class House(NamedTuple):
+    gm: Voice
+    isaude: Voice
+    corvin: Voice
+    pell: Voice
+    assessor: Voice
+
+
+def play() -> None:
+    table = Table(
+        GM,
+        name="The Debts of House Varrow",
+        system="stat",
+        description="""Nine generations of trade beyond the last charted star, and not one
+            receipt. A private game: only its members can see that it exists.""",
+    )
+    house = _cast(table)
+    scene = table.thread("A Funeral, with Creditors")
+    _eulogy(table, house, scene)
+    _vault(table, house)
+    _coffin(table, house, scene)
+    _offer(table, house)
+
+
+def _cast(table: Table) -> House:
+    isaude = table.player(
+        ISAUDE,
+        colour="purple",
+        status_1="Heir to the Charter",
+        status_2="In borrowed mourning",
+        groups=["Chapel"],
+        description="Raised to command fleets. Has so far commanded a caterer.",
+        sheet={"WS": 38, "BS": 35, "Ag": 36, "Per": 41, "It": 44, "Wp": 47, "Fe": 52},
+    )
+    corvin = table.player(
+        CORVIN,
+        colour="royalred",
+        status_1="The spare",
+        groups=["Vault"],
+        description="Younger by nine minutes, and has been late for everything since.",
+        sheet={"WS": 49, "BS": 42, "Ag": 51, "Per": 37, "It": 33, "Fe": 45, "Corruption": 6},
+    )
+    pell = table.player(
+        PELL,
+        colour="brown",
+        status_1="Steward",
+        status_2="Two-thirds original parts",
+        groups=["Vault"],
+        description="Has served four Varrows and outlived five, counting one twice.",
+        sheet={"S": 48, "Unnatural S": 4, "T": 50, "Per": 46, "It": 55, "Wp": 43, "Fe": 24},
+    )
+    table.npc(
+        name="House Varrow",
+        shared=True,
+        status_1="Solvent, in the sense of dissolving",
+        description="Eleven ships, three of which exist. Any of the family may roll its credit.",
+        sheet={"Profit Factor": 38, "Renown": 55, "Crew Rating": 30},
+    )
+    assessor = table.npc(
+        name="Assessor Crake",
+        colour="gray",
+        status_1="For the creditors",
+        description="Has never raised his voice, or lowered a figure.",
+        sheet={"Per": 55, "It": 50, "Wp": 60},
+    )
+    return House(table.gm, isaude, corvin, pell, assessor)
+
+
+def _eulogy(table: Table, house: House, scene: Thread) -> None:
+    gm, isaude, corvin, _, assessor = house
+    gm.says(
+        scene,
+        """Four thousand people have come to see Dame Orsolya Varrow fired into the sun, and she
+        owed money to all of them.
+
+        The law is clear. Her debts fall due when the coffin leaves the tube. The coffin leaves the
+        tube when the eulogy ends. The Charter, which is the one thing that could pay them, is not
+        in its case.""",
+    )
+    speech = isaude.says(
+        scene,
+        """Isaude mounts the pulpit with one page of notes. “To understand my grandmother,” she
+        says, “we must first understand the history of shipping.”
+
+        !Fe +10 A very long eulogy
+
+        [Private to Corvin Varrow, Mother Pell: Behind her back, in nursery sign: [i]vault.
+        Run.[/i]]""",
+    )
+    slip = corvin.says(
+        scene,
+        """Corvin is overcome by grief and has to be helped out by the steward, at speed.
+
+        !Ag -20 Slipping away""",
+    )
+    table.void(slip, "My mistake: I said -20, but everyone is watching Isaude. No roll needed.")
+    crowd = speech.either(
+        "By the invention of the pallet, hardened moneylenders are weeping openly.",
+        "By the invention of the pallet, the front row has begun pricing the candlesticks.",
+    )
+    gm.says(
+        scene,
+        f"""{crowd} One man, in grey, is looking at his watch.
+
+        [Secret to Isaude Varrow: From up here you can see that someone has drilled a neat row of
+        holes in the coffin lid.]
+
+        [Private to group Vault: You two have your own thread, [i]Meanwhile, Below[/i]. Isaude
+        can’t see it.]""",
+    )
+    glance = assessor.says(
+        scene,
+        """“Forgive me, my lady. I am moved, naturally. But the house is hiring this sun by the
+        hour, and I wondered how it meant to pay.”
+
+        [stat=Counting the family]secret Per[/stat]""",
+    )
+    table.reveal(glance, "You asked whether Crake saw you leave. Here is what he rolled.")
+
+
+def _vault(table: Table, house: House) -> None:
+    gm, _, corvin, pell, _ = house
+    below = table.thread("Meanwhile, Below", group="Vault")
+    gm.says(below, "The vault door weighs nine tons. The combination died on Thursday.")
+    heave = pell.says(
+        below,
+        """“Hold my hymn book, Master Corvin.”
+
+        !S +10 The other combination""",
+    )
+    door = heave.either(
+        "The door comes away like the lid of a sardine tin.",
+        "The door does not move. It turns out to open inwards, and to be unlocked.",
+    )
+    gm.says(
+        below,
+        f"""{door} Inside, where the fortune used to be, is a receipt for one coffin, with
+        [i]air supply and drinks cabinet[/i].""",
+    )
+    corvin.says(below, "“Oh, she [i]hasn’t[/i],” says Corvin, already running.")
+
+
+def _coffin(table: Table, house: House, scene: Thread) -> None:
+    gm, isaude, _, pell, _ = house
+    credit = isaude.says(
+        scene,
+        """“Put it on our account,” says Isaude, in the voice that her ancestors used on planets.
+
+        [stat=One more hour of sun]@House Varrow Profit Factor +10[/stat]""",
+    )
+    table.rule(credit, "Pass or fail, this was the last of the house’s credit in this system.")
+    pell.says(
+        scene,
+        """Mother Pell returns down the aisle at a respectful thirty miles an hour. “A word about
+        the deceased, my lady. It concerns the tense.”
+
+        !gmPer Listening at the lid""",
+    )
+    verdict = credit.either(
+        "Crake bows, and grants the hour. Unluckily, nobody tells the organist.",
+        "Crake shakes his head, almost sadly, and nods to the organist.",
+    )
+    gm.says(
+        scene,
+        f"""{verdict} The last hymn strikes up. The coffin begins to roll toward the tube, and from
+        inside it, quite distinctly, comes the sound of a cork.
+
+        [ooc]It is thirty feet away and there are six pallbearers in between. What do you do? A line
+        such as [noparse]!Ag +10[/noparse] rolls from your sheet.[/ooc]""",
+    )
+
+
+def _offer(table: Table, house: House) -> None:
+    aside = table.private_thread("A card, slipped into your glove", house.corvin)
+    house.assessor.says(
+        aside,
+        """[i]Nine minutes is a small thing to lose a fleet by. Birth records can be audited, like
+        anything else. Should the Charter turn up, bring it to me first. C.[/i]""",
+    )
+    house.corvin.says(aside, "Corvin is disgusted. He puts the card somewhere safe.")
+
+
+SCRIPT = Script((GM, ISAUDE, CORVIN, PELL), play)

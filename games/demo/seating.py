@@ -1,0 +1,21 @@
+"""The sample games as they stand now, for the demo's home page to offer."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from games.demo import SCRIPTS
+from games.demo.stagehand import Seat
+from games.models import Thread
+
+
+class SampleGame(NamedTuple):
+    scene: Thread
+    seats: Sequence[Seat]
+
+
+def sample_games() -> Iterator[SampleGame]:
+    """Found by their GM and their age, because visitors may rename anything."""
+    for script in SCRIPTS:
+        threads = Thread.objects.filter(game__members__user__username=script.seats[0].account)
+        if scene := threads.select_related("game").order_by("pk").first():
+            yield SampleGame(scene, script.seats)

@@ -1,0 +1,140 @@
+"""The few verbs that the sample scripts are written in. Each calls a real action."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Unpack
+
+from django.contrib.auth import get_user_model
+
+from games.access.games import Visitor, load_game
+from games.actions.characters import CharacterChanges, change_character, create_character
+from games.actions.games import GameSettings, create_game
+from games.actions.joining import ask_to_join
+from games.actions.members import add_member
+from games.actions.posts import edit_post, submit_post
+from games.actions.threads import change_thread, start_thread
+from games.actions.verdicts import overrule_roll, reveal_roll, void_roll
+from games.models import Character, Post, PostedRoll, Role, Thread
+from games.models.characters import NARRATOR
+from rolls.dice import registry
+
+
+class Seat(NamedTuple):
+    """A sample account, and how the home page offers it."""
+
+    account: str
+    name: str
+    pitch: str
+
+
+class Script(NamedTuple):
+    """A sample game. Its first seat is the GM's, and its first thread is the main scene."""
+
+    seats: Sequence[Seat]
+    play: Callable[[], None]
+
+
+def prose(text: str) -> str:
+    """Undo the source's indents and line wrapping. A blank line still parts paragraphs."""
+    return "\n\n".join(" ".join(each.split()) for each in re.split(r"\n\s*\n", text.strip()))
+
+
+@dataclass(frozen=True)
+class Said:
+    """A post that has been made. The next can depend on how its first roll went."""
+
+    author: Visitor
+    post: Post
+
+    @property
+    def roll(self) -> PostedRoll:
+        return self.post.rolls.earliest("seq")
+
+    @property
+    def succeeded(self) -> bool:
+        recorded = self.roll.roll
+        roller = registry().latest(recorded.roller)
+        return roller is not None and roller.outcomes[recorded.outcome].success
+
+    def either(self, success: str, failure: str) -> str:
+        return prose(success if self.succeeded else failure)
+
+    def correct(self, wrong: str, right: str) -> None:
+        text = self.post.revisions.latest("number").text.replace(wrong, right)
+        edit_post(user=self.author, post_key=self.post.key, text=text)
+
+
+@dataclass(frozen=True)
+class Voice:
+    """A character, and the account that writes for it."""
+
+    author: Visitor
+    character: Character
+
+    def says(self, thread: Thread, text: str, *, alias: str = "") -> Said:
+        post = submit_post(
+            user=self.author,
+            thread_id=thread.pk,
+            character_id=self.character.pk,
+            text=prose(text),
+            alias=alias,
+        )
+        return Said(self.author, post)
+
+    def changes(self, **changes: Unpack[CharacterChanges]) -> None:
+        reader = load_game(self.author, self.character.game_id)
+        change_character(reader=reader, character=self.character, **changes)
+
+
+class Table:
+    """A new game, from its GM's chair."""
+
+    def __init__(self, gm: Seat, **settings: Unpack[GameSettings]) -> None:
+        owner = _sign_up(gm)
+        settings["description"] = prose(settings["description"])
+        self.reader = create_game(owner_id=owner.pk or 0, **settings)
+        self.gm = Voice(owner, self.reader.game.characters.get(number=NARRATOR))
+
+    def player(self, seat: Seat, **details: Unpack[CharacterChanges]) -> Voice:
+        author = _sign_up(seat)
+        details["name"], details["player"] = seat.name, seat.account
+        return Voice(author, self.npc(**details).character)
+
+    def npc(self, **details: Unpack[CharacterChanges]) -> Voice:
+        details["description"] = prose(details["description"])
+        return Voice(self.gm.author, create_character(reader=self.reader, **details))
+
+    def lurker(self, seat: Seat) -> None:
+        _sign_up(seat)
+        add_member(reader=self.reader, username=seat.account, role=Role.LURKER)
+
+    def applicant(self, seat: Seat, text: str) -> None:
+        user = _sign_up(seat)
+        reader = load_game(user, self.reader.game.pk)
+        ask_to_join(reader=reader, user=user, text=prose(text), character_name=seat.name)
+
+    def thread(self, title: str, *, group: str | None = None) -> Thread:
+        return start_thread(reader=self.reader, title=title, group=group)
+
+    def private_thread(self, title: str, guest: Voice) -> Thread:
+        return start_thread(reader=self.reader, title=title, participants=[guest.character.pk])
+
+    def notice(self, title: str, text: str) -> None:
+        thread = self.thread(title)
+        self.gm.says(thread, text)
+        change_thread(reader=self.reader, thread=thread, pinned=True, closed=True)
+
+    def void(self, said: Said, reason: str) -> None:
+        void_roll(reader=self.reader, roll=said.roll, reason=reason)
+
+    def rule(self, said: Said, reason: str) -> None:
+        overrule_roll(reader=self.reader, roll=said.roll, reason=reason)
+
+    def reveal(self, said: Said, reason: str) -> None:
+        reveal_roll(reader=self.reader, roll=said.roll, reason=reason)
+
+
+def _sign_up(seat: Seat) -> Visitor:
+    # With no password, only the demo's one-click login opens the account.
+    return get_user_model().objects.create_user(seat.account)

@@ -1,0 +1,17 @@
+"""The demo's sample players, for the home page."""
+
+from collections.abc import Sequence
+
+from django import template
+from django.conf import settings
+
+register = template.Library()
+
+
+@register.simple_tag
+def sample_games() -> Sequence[object]:
+    if settings.RPOL_INSTANCE != "demo":
+        return ()
+    from games.demo import seating  # Only the demo needs the sample games in memory.
+
+    return list(seating.sample_games())
