@@ -7,10 +7,11 @@ from hashlib import sha256
 from django.db import IntegrityError
 
 from games.actions.events import acting_as
+from games.actions.requests import store_requests
 from games.actions.submissions import KeyReused
 from games.audiences import Rule, rule_of, write_rule
 from games.composing.stage import Stage
-from games.markup import Draft, FoundRoll, dumps, passages, without_rolls
+from games.markup import Draft, FoundRoll, dumps, passages, references, without_rolls
 from games.models import Audience, AudienceMember, Passage, Post, PostedRoll, Revision
 from games.search import fold
 from rolls.ledger import Writer, new_id, post_digest
@@ -41,6 +42,7 @@ class Version:
         earlier = stage.editing.rolls.values_list("pk", flat=True) if stage.editing else ()
         words = without_rolls(tree, {*self.found, *earlier})
         self.passages = [(rule_of(audience), text) for audience, text in passages(words)]
+        self.placed = {ref.id: rule_of(ref.audience) for ref in references(words) if not ref.quoted}
         self.rolls: list[Roll] = []
 
     @property
@@ -85,7 +87,10 @@ class Version:
             Passage(post=post, audience=audiences.get(rule), text=fold(text))
             for rule, text in self.passages
         )
-        return PostedRoll.objects.bulk_create(
+        if self.placed or post.last_revision > 1:
+            placed = {pk: audiences.get(rule) for pk, rule in self.placed.items()}
+            store_requests(self.stage.requests, post, placed)
+        posted = PostedRoll.objects.bulk_create(
             PostedRoll(
                 roll=roll,
                 game=self.stage.reader.game,
@@ -100,6 +105,12 @@ class Version:
             )
             for roll in self.rolls
         )
+        for asked, planned in self.stage.requests.answered:
+            asked.answer_id = next(
+                pk for pk, found in self.found.items() if found.planned is planned
+            )
+            asked.save(update_fields=["answer"])
+        return posted
 
     def _visibility(self, found: FoundRoll) -> str:
         limited = found.audience or self.stage.thread.is_restricted

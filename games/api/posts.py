@@ -13,6 +13,7 @@ from games.actions.moderation import report_post
 from games.actions.posts import delete_post, edit_post, submit_post
 from games.api.base import CURSOR, VIEW_AS, PageUrl, Serializer, View, page_of
 from games.api.records import RollSerializer
+from games.api.requests import RollRequestSerializer
 from games.composing.preview import preview
 from games.composing.stage import Stage, speaker
 from games.models.games import NAME_LENGTH
@@ -62,6 +63,7 @@ class PostSerializer(Serializer):
     deleted = serializers.BooleanField(source="post.is_withdrawn")
     html = serializers.CharField(allow_blank=True)
     rolls = RollSerializer(many=True)
+    requests = RollRequestSerializer(many=True, source="asks")
     text = serializers.CharField(
         source="source", required=False, help_text="Only for someone who may edit it."
     )

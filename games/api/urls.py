@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from games.api import characters, games, moderation, people, posts, threads
+from games.api import characters, games, moderation, people, posts, requests, threads
 
 app_name = "api"
 
@@ -14,6 +14,7 @@ game = [
     path("threads/", threads.Threads.as_view(), name="threads"),
     path("members/", people.Members.as_view(), name="members"),
     path("members/<int:member_id>/", people.OneMember.as_view(), name="member"),
+    path("waiting/", requests.Waiting.as_view(), name="waiting"),
     path("leave/", people.Leave.as_view(), name="leave"),
     path("invitations/", people.Invitations.as_view(), name="invitations"),
     path("invitations/<int:invitation_id>/", people.OneInvitation.as_view(), name="invitation"),

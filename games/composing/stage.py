@@ -1,6 +1,6 @@
 """Where a text is being written: by whom, as whom, and whom it can name."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
@@ -14,6 +14,7 @@ from games.access.characters import (
 )
 from games.access.readers import Reader
 from games.access.threads import is_applicant
+from games.composing.requests import RequestDesk, actor_of
 from games.markup import Draft, Line, Recipient, RecipientKind, is_blank, loads, read_post, walk
 from games.models import Character, Post, Thread
 from rolls.dice import Actor, Refusal, Sheet, Table, fold_name
@@ -45,10 +46,15 @@ class Stage:
     thread: Thread
     character: Character | None
     editing: Post | None = None
+    requests: RequestDesk = field(init=False)
 
     def read(self, text: str) -> Draft:
         """Check every tag, recipient and limit, or raise Refusal."""
-        draft = read_post(text, table=self.table(text), resolve=self._resolve, spent=self._spent())
+        table = self.table(text)
+        self.requests = RequestDesk(self.reader, self.thread, table)
+        draft = read_post(
+            text, table=table, resolve=self._resolve, requests=self.requests, spent=self._spent()
+        )
         if is_blank(draft.tree):
             raise Refusal("There is nothing to post yet.")
         if draft.rolls and self.character is None:
@@ -56,7 +62,7 @@ class Stage:
         return draft
 
     def table(self, text: str) -> Table:
-        poster = _actor(self.character) if self.character else Actor(None, "", Sheet({}))
+        poster = actor_of(self.character) if self.character else Actor(None, "", Sheet({}))
         system = self.reader.game.system or None
         table = Table(poster, system, nameable=(), disabled=disabled_rollers())
         if "@" not in tidy(text):
@@ -65,7 +71,7 @@ class Stage:
         present = set(present_in(self.thread).values_list("pk", flat=True))
         players = [c for c in nameable if c.player_id and not c.hidden and c.pk in present]
         return replace(
-            table, nameable=list(map(_actor, nameable)), everyone=list(map(_actor, players))
+            table, nameable=list(map(actor_of, nameable)), everyone=list(map(actor_of, players))
         )
 
     @cached_property
@@ -106,10 +112,6 @@ class Stage:
         rolls = self.editing.rolls.select_related("roll__entry") if self.editing else ()
         dice = [len(posted.roll.entry.data["dice"]) for posted in rolls]
         return len(dice), sum(dice)
-
-
-def _actor(character: Character) -> Actor:
-    return Actor(character.pk, character.name, Sheet(character.sheet))
 
 
 def _by_address(recipients: list[Recipient]) -> dict[Address, Recipient]:

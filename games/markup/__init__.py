@@ -7,6 +7,7 @@ from games.markup.labels import line_label
 from games.markup.parser import read_post
 from games.markup.reader import for_reader, pruned, without_rolls
 from games.markup.recipients import Resolve
+from games.markup.requests import ASK_EXAMPLE
 from games.markup.source import to_source
 from games.markup.storage import dumps, loads
 from games.markup.text import passages, to_text
@@ -24,6 +25,7 @@ from games.markup.tree import (
 from games.markup.verbatim import leave_as_text
 
 __all__ = [
+    "ASK_EXAMPLE",
     "COLOURS",
     "Audience",
     "Draft",

@@ -1,8 +1,7 @@
 """A post that has been read and checked, and whose dice are not yet rolled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from games.markup.reader import pruned
 from games.markup.tree import Audience, Line, Node, RollRef, Tree, walk
@@ -25,6 +24,7 @@ class Draft:
     text: str
     tree: Tree
     rolls: list[FoundRoll]
+    requests: Mapping[tuple[int, int], str]
 
     @property
     def lines(self) -> list[tuple[Line, Audience]]:
@@ -37,12 +37,13 @@ class Draft:
 
     def finish(self, ids: Sequence[str]) -> tuple[str, Tree]:
         """The text and the tree to store, given the id of each roll in `rolls`."""
+        references = {span: [f"[asked {pk}]"] for span, pk in self.requests.items()}
+        for roll, roll_id in zip(self.rolls, ids, strict=True):
+            references.setdefault(roll.span, []).append(f"[rolled {roll_id}]")
         pieces = []
         position = 0
-        recorded = zip(self.rolls, ids, strict=True)
-        for (start, end), group in groupby(recorded, key=lambda pair: pair[0].span):
-            pieces.append(self.text[position:start])
-            pieces.append(" ".join(f"[rolled {roll_id}]" for _, roll_id in group))
+        for (start, end), written in sorted(references.items()):
+            pieces += [self.text[position:start], " ".join(written)]
             position = end
         pieces.append(self.text[position:])
 

@@ -1,5 +1,6 @@
 """Reads a post's text in one pass, from left to right."""
 
+import re
 from functools import cache
 
 from games.markup import verbatim
@@ -10,6 +11,7 @@ from games.markup.limits import MAX_CHARACTERS
 from games.markup.lookalikes import MARK, holds_private_line, private_lookalike, roll_lookalike
 from games.markup.nesting import Nesting
 from games.markup.recipients import LINE_CLOSING, LINE_OPENING, Resolve, read_line_opening
+from games.markup.requests import ANSWER, NoRequests, Requests
 from games.markup.rolltags import REFERENCE, REFERENCE_LENGTH, RollTags
 from games.markup.settle import settled
 from games.markup.tree import Element
@@ -17,7 +19,12 @@ from rolls.dice import Refusal, Table, check_text
 
 
 def read_post(
-    text: str, *, table: Table, resolve: Resolve, spent: tuple[int, int] = (0, 0)
+    text: str,
+    *,
+    table: Table,
+    resolve: Resolve,
+    requests: Requests | None = None,
+    spent: tuple[int, int] = (0, 0),
 ) -> Draft:
     """Checks every tag, recipient and limit, or raises a `Refusal` whose span points into `text`.
 
@@ -29,22 +36,22 @@ def read_post(
         message = f"A post can be at most {MAX_CHARACTERS:,} characters long."
         raise Refusal(message, span=(room, len(text)))
     check_text(text)
-    parser = _Parser(Letters(text), table, cache(resolve), spent)
+    letters = Letters(text)
+    rolls = RollTags(letters, table, requests or NoRequests(), spent)
+    parser = _Parser(letters, rolls, cache(resolve))
     parser.read()
-    return Draft(text, settled(parser.nesting.finish()), parser.rolls.found)
+    return Draft(text, settled(parser.nesting.finish()), rolls.found, rolls.asked)
 
 
 class _Parser:
     """Each `_take` method gives the end of what it took, or None to leave the mark as text."""
 
-    def __init__(
-        self, letters: Letters, table: Table, resolve: Resolve, spent: tuple[int, int]
-    ) -> None:
+    def __init__(self, letters: Letters, rolls: RollTags, resolve: Resolve) -> None:
         self.letters = letters
         self.text = letters.plain
         self.resolve = resolve
         self.nesting = Nesting(letters)
-        self.rolls = RollTags(letters, table, spent)
+        self.rolls = rolls
         self.inside_start = 0
         self.unclosed_verbatim: dict[str, Tag] = {}
 
@@ -104,10 +111,20 @@ class _Parser:
         if reference := REFERENCE.match(self.text, start):
             self.nesting.add(self.rolls.cite(reference))
             return reference.end()
+        if answer := ANSWER.match(self.text, start):
+            return None if self._quotes_roll(start) else self._plan_rolls(start, answer.end())
+        if ask := self.rolls.ask_opening.match(self.text, start):
+            return None if self._quotes_roll(start) else self._take_request(ask)
         opening = self.rolls.opening.match(self.text, start)
         if not opening or self._quotes_roll(start):
             return None
         return self._plan_rolls(start, self.rolls.tag_end(opening))
+
+    def _take_request(self, opening: re.Match[str]) -> int:
+        self._refuse_unclosed_verbatim()
+        node, end = self.rolls.ask(opening, self.nesting.audience)
+        self.nesting.add(node)
+        return end
 
     def _take_chat_line(self, start: int) -> int | None:
         open_tags = self.nesting.open_tags

@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from games.markup.draft import FoundRoll
 from games.markup.formatting import VERBATIM, formatting_tag
 from games.markup.letters import Letters, Span
-from games.markup.limits import MAX_CITATIONS
+from games.markup.limits import MAX_CITATIONS, MAX_REQUESTS
 from games.markup.lookalikes import holds_private_line
 from games.markup.recipients import LINE_CLOSING, LINE_OPENING
+from games.markup.requests import ANSWER, ASK_EXAMPLE, Requests, ask_opening
 from games.markup.tree import BLOCKS, Audience, Node, RollRef
 from rolls.dice import Refusal, Table, is_chat_line, read_tag, registry
 from rolls.dice.limits import MAX_POST_DICE, MAX_POST_ROLLS, MAX_TAG_LENGTH
 
-REFERENCE = re.compile(r"\[ *+rolled ++([a-z2-7]{12}) *+\]", re.I | re.A)
+REFERENCE = re.compile(r"\[ *+(?:rolled|asked) ++([a-z2-7]{12}) *+\]", re.I | re.A)
 REFERENCE_LENGTH = len("[rolled abcdefghijkl] ")
 
 _RPOL_REFERENCE = re.compile(r"\[ *+roll *+= *+[0-9]++(?:\.[0-9]++){2,} *+\]", re.I | re.A)
@@ -28,8 +30,12 @@ _NOT_IN_A_REASON = {*BLOCKS, *VERBATIM}
 class RollTags:
     """The rolls and citations of one post, counted against its limits as they are found."""
 
-    def __init__(self, letters: Letters, table: Table, spent: tuple[int, int]) -> None:
+    def __init__(
+        self, letters: Letters, table: Table, requests: Requests, spent: tuple[int, int]
+    ) -> None:
         self.found: list[FoundRoll] = []
+        self.asked: dict[Span, str] = {}
+        self._requests = requests
         self.names = tuple(sorted(registry().tag_names))
         self._letters = letters
         self._table = table
@@ -41,6 +47,7 @@ class RollTags:
         self.opening = re.compile(
             rf"(?!{_RPOL_REFERENCE.pattern})\[\s*+(?P<name>{names}){after_name}\s*+", re.I | re.A
         )
+        self.ask_opening = ask_opening(names)
         self._closing = re.compile(rf"\[\s*+/\s*+(?:{names})\s*+\]", re.I | re.A)
 
     def tag_end(self, opening: re.Match[str]) -> int:
@@ -108,18 +115,24 @@ class RollTags:
         return is_chat_line(self._letters.typed(start, end), self._table.poster.sheet)
 
     def _starts_something(self, place: int) -> bool:
-        patterns = (LINE_OPENING, LINE_CLOSING, REFERENCE, self.opening, self._closing)
+        patterns = (
+            LINE_OPENING,
+            LINE_CLOSING,
+            REFERENCE,
+            ANSWER,
+            self.ask_opening,
+            self.opening,
+            self._closing,
+        )
         return any(pattern.match(self._letters.plain, place) for pattern in patterns)
 
     def read(self, where: Span, audience: Audience) -> list[Node]:
         """Plans the tag's rolls, and gives the nodes that stand for them."""
-        self._refuse_private_line(where)
-        try:
-            planned = read_tag(self._letters.typed(*where), self._table)
-        except Refusal as refusal:
-            refusal.span = self._letters.span(*where)
-            refusal.lookalike = True
-            raise
+        with self._pointing_at(where):
+            if answer := ANSWER.fullmatch(self._letters.plain, *where):
+                planned = [self._requests.answer(answer[1].lower())]
+            else:
+                planned = read_tag(self._letters.typed(*where), self._table)
         nodes: list[Node] = []
         for roll in planned:
             nodes += [" ", RollRef(index=len(self.found))]
@@ -130,6 +143,29 @@ class RollTags:
         if self._dice > MAX_POST_DICE:
             raise self._over_limit(f"{MAX_POST_DICE:,} dice", where)
         return nodes[1:]
+
+    def ask(self, opening: re.Match[str], audience: Audience) -> tuple[RollRef, int]:
+        """Checks a request for a roll, and gives the node that stands for it and its end."""
+        end = _after_matching_bracket(self._letters.plain, opening.start())
+        if end is None:
+            raise self._unclosed(opening.span(), "]", ASK_EXAMPLE)
+        where = opening.start(), end
+        if len(self.asked) >= MAX_REQUESTS:
+            raise self._letters.refusal(f"A post can ask for at most {MAX_REQUESTS} rolls.", where)
+        with self._pointing_at(where):
+            request_id = self._requests.ask(self._letters.typed(opening.end(), end - 1), audience)
+        self.asked[self._letters.span(*where)] = request_id
+        return RollRef(request_id), end
+
+    @contextmanager
+    def _pointing_at(self, where: Span) -> Iterator[None]:
+        self._refuse_private_line(where)
+        try:
+            yield
+        except Refusal as refusal:
+            refusal.span = self._letters.span(*where)
+            refusal.lookalike = True
+            raise
 
     def cite(self, reference: re.Match[str]) -> RollRef:
         # The post's own earlier rolls are references too, and do not count as citations.

@@ -6,9 +6,11 @@ from games.models.characters import Character, Portrait, Scratchpad
 from games.models.games import Game, Group, Invitation, JoinRequest, Language, Member, Role
 from games.models.posts import Passage, Post, Report, Revision
 from games.models.records import Event, PostedRoll
+from games.models.requests import Asked, RollRequest
 from games.models.threads import ReadMark, Thread
 
 __all__ = [
+    "Asked",
     "Audience",
     "AudienceMember",
     "Character",
@@ -27,6 +29,7 @@ __all__ = [
     "Report",
     "Revision",
     "Role",
+    "RollRequest",
     "Scratchpad",
     "Thread",
 ]

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.markup import RollRef, Tree, without_rolls
 from games.models import Character, Event
+from games.reading.requests import ShownRequest
 from games.reading.rolls import OwnRolls, ShownRoll
 from rolls.dice import as_text
 from rolls.display import roll_html
@@ -60,10 +61,15 @@ class PostRolls:
     """
 
     def __init__(
-        self, own: OwnRolls, cited: Mapping[str, ShownRoll], speaker: Character | None
+        self,
+        own: OwnRolls,
+        cited: Mapping[str, ShownRoll],
+        speaker: Character | None,
+        requests: Mapping[str, ShownRequest] | None = None,
     ) -> None:
         self.own = own
         self.cited = cited
+        self.requests = requests or {}
         self.speaker_id = speaker.pk if speaker else None
         self._undrawn = {pk: roll for pk, roll in own.items() if roll}
 
@@ -75,6 +81,8 @@ class PostRolls:
     def draw(self, ref: RollRef) -> str:
         if roll := self._take(ref):
             return result_html(roll, show_character=self._is_for_another(roll))
+        if ref.id in self.requests:
+            return self.requests[ref.id].html
         roll = self._lookup(ref)
         if roll is None:
             return f'<span class="citation">{UNSEEN}</span>'
@@ -85,6 +93,8 @@ class PostRolls:
         """As `draw`, in plain text."""
         if roll := self._take(ref):
             return f"⟦{result_text(roll, show_character=self._is_for_another(roll))}⟧"
+        if ref.id in self.requests:
+            return self.requests[ref.id].text
         roll = self._lookup(ref)
         return f"({_citation(roll) if roll else UNSEEN})"
 

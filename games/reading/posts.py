@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from django.db.models import F
@@ -27,6 +27,7 @@ from games.markup import (
 )
 from games.models import Character, Post, Revision
 from games.reading.markings import PostRolls
+from games.reading.requests import ShownRequest, requests_in
 from games.reading.rolls import OwnRolls, ShownRoll, cited_rolls, rolls_in
 from rolls.models import Roll
 
@@ -46,12 +47,17 @@ class ShownPost:
     own_rolls: OwnRolls
     tree: Tree = ()
     cited: Mapping[str, ShownRoll] = field(default_factory=dict)
+    requests: Mapping[str, ShownRequest] = field(default_factory=dict)
     stamp: Stamp | None = None
     source: str | None = None
 
     @property
     def rolls(self) -> list[ShownRoll]:
         return [roll for roll in self.own_rolls.values() if roll]
+
+    @property
+    def asks(self) -> list[ShownRequest]:
+        return list(self.requests.values())
 
     @property
     def character(self) -> Character | None:
@@ -109,7 +115,7 @@ class ShownPost:
         return self._drawing().without_unseen(tree)
 
     def _drawing(self) -> PostRolls:
-        return PostRolls(self.own_rolls, self.cited, self.post.character)
+        return PostRolls(self.own_rolls, self.cited, self.post.character, self.requests)
 
     @property
     def _absence(self) -> str:
@@ -147,12 +153,21 @@ def with_sources(shown: list[ShownPost]) -> list[ShownPost]:
 
 
 def add_citations(reader: Reader, shown: Sequence[ShownPost]) -> None:
-    ids = {
-        ref.id for each in shown for ref in references(each.tree) if ref.id not in each.own_rolls
-    }
-    cited = cited_rolls(reader, ids)
-    for each in shown:
+    """Look up the references that are not a post's own rolls: requests, and other posts' rolls."""
+    wanted = [
+        [ref.id for ref in references(each.tree) if ref.id not in each.own_rolls] for each in shown
+    ]
+    ids = set(chain(*wanted))
+    requests = requests_in(reader, [each.post for each in shown], ids)
+    cited = cited_rolls(reader, ids - set(requests))
+    for each, its in zip(shown, wanted, strict=True):
         each.cited = cited
+        # Only in its own post does a request's place say who may read it.
+        each.requests = {
+            pk: requests[pk]
+            for pk in its
+            if pk in requests and requests[pk].request.post_id == each.post.pk
+        }
 
 
 def _add_stamps(edited: Sequence[ShownPost]) -> None:

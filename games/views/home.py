@@ -1,6 +1,6 @@
 """The front page, and the list of public games."""
 
-from typing import Any
+from typing import NamedTuple
 
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -10,11 +10,21 @@ from django.views.decorators.http import require_safe
 
 from games.access.joining import waiting_requests
 from games.access.readers import Reader
+from games.access.requests import waiting_on
 from games.forms.games import GameFilterForm
-from games.models import Game, JoinRequest, Member
+from games.models import Game, JoinRequest, Member, Thread
 from games.reading.threads import list_threads
 
 GAMES_PER_PAGE = 24
+
+
+class Table(NamedTuple):
+    """One of an account's games, with what is new in it."""
+
+    reader: Reader
+    unread: list[Thread]
+    latest: int
+    requests: int
 
 
 @require_safe
@@ -22,13 +32,14 @@ def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "games/welcome.html", {"games": _public_games()[:6]})
     members = Member.objects.filter(user=request.user).select_related("game")
-    tables = [_table(Reader(member.game, member.user_id, member.role)) for member in members]
-    tables.sort(
-        key=lambda table: (table["reader"].game.archived, not table["unread"], -table["latest"])
-    )
+    readers = [Reader(member.game, member.user_id, member.role) for member in members]
     asked = JoinRequest.objects.filter(user=request.user, game__public=True)
-    waiting = asked.filter(state=JoinRequest.State.WAITING).select_related("game")
-    return render(request, "games/home.html", {"tables": tables, "asked": waiting})
+    context = {
+        "tables": sorted(map(_table, readers), key=_most_pressing),
+        "waiting": [each for reader in readers for each in waiting_on(reader)],
+        "asked": asked.filter(state=JoinRequest.State.WAITING).select_related("game"),
+    }
+    return render(request, "games/home.html", context)
 
 
 @require_safe
@@ -44,11 +55,15 @@ def _public_games() -> QuerySet[Game]:
     return Game.objects.filter(public=True).order_by("archived", "-wants_players", "-pk")
 
 
-def _table(reader: Reader) -> dict[str, Any]:
+def _table(reader: Reader) -> Table:
     threads = list(list_threads(reader).filter(archived=False).order_by("-pk"))
-    return {
-        "reader": reader,
-        "unread": [thread for thread in threads if thread.unread],
-        "latest": max((thread.last_post_id or 0 for thread in threads), default=0),
-        "requests": waiting_requests(reader).count() if reader.is_gm else 0,
-    }
+    return Table(
+        reader,
+        unread=[thread for thread in threads if thread.unread],
+        latest=max((thread.last_post_id or 0 for thread in threads), default=0),
+        requests=waiting_requests(reader).count() if reader.is_gm else 0,
+    )
+
+
+def _most_pressing(table: Table) -> tuple[bool, bool, int]:
+    return table.reader.game.archived, not table.unread, -table.latest

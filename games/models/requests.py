@@ -1,0 +1,32 @@
+"""A GM's request for a roll, and each character's answer."""
+
+from django.db import models
+
+from games.models.audiences import Audience
+from games.models.characters import Character
+from games.models.posts import Post
+from games.models.records import PostedRoll
+
+
+class RollRequest(models.Model):
+    id = models.CharField(primary_key=True, max_length=12)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="requests")
+    terms = models.TextField(help_text="What goes inside the roll tag.")
+    system = models.CharField(max_length=64, blank=True, help_text="The game's, when it was made.")
+    audience = models.ForeignKey(Audience, models.RESTRICT, null=True, related_name="+")
+    withdrawn = models.BooleanField(default=False, help_text="An edit took it out of the post.")
+
+    def __str__(self) -> str:
+        return self.terms
+
+
+class Asked(models.Model):
+    """One character's part in a request. `[answer KEY]` rolls it."""
+
+    key = models.CharField(max_length=12, unique=True)
+    request = models.ForeignKey(RollRequest, models.CASCADE, related_name="asked")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    answer = models.OneToOneField(PostedRoll, models.SET_NULL, null=True, related_name="answers")
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.request}"
