@@ -1,7 +1,86 @@
-"""Keeping unsent writing."""
+"""Keeping unsent writing, without overwriting other writing or bringing back what was sent."""
 
-from games.models import Post
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.access.readers import Reader
+from games.actions.locking import lock
+from games.actions.submissions import Conflict
+from games.models import Post, Revision, Thread
+from games.models.drafts import SavedDraft
+from rolls.ledger import new_id
+
+
+class Desk(NamedTuple):
+    """Where a draft lies: one reader's reply to a thread, or their edit of a post in it."""
+
+    reader: Reader
+    thread: Thread
+    post: Post | None = None
+
+    def drafts(self) -> QuerySet[SavedDraft]:
+        user_id = self.reader.account_id
+        return SavedDraft.objects.filter(user=user_id, thread=self.thread, post=self.post)
+
+
+class OtherDraft(Conflict):
+    def __init__(self) -> None:
+        super().__init__("A different draft has been saved here, and this does not replace it.")
+
+
+class AlreadySent(Conflict):
+    def __init__(self, revision: Revision) -> None:
+        super().__init__("The draft with this key has already been posted.")
+        self.revision = revision
+
+
+def sent_with(user_id: int, key: str) -> Revision | None:
+    keyed = Revision.objects.exclude(submit_key="").select_related("post")
+    return next(iter(keyed.filter(editor=user_id, submit_key=key)), None)
+
+
+@transaction.atomic
+def save_draft(
+    *,
+    desk: Desk,
+    text: str,
+    character: int | None = None,
+    alias: str = "",
+    key: str = "",
+    based_on: int | None = None,
+    version: str = "",
+    replaces: Collection[str] = (),
+) -> None:
+    """Keep a text, or with a blank one keep none.
+
+    `replaces` lists the versions that the writer has seen. Any other is left as it is.
+    """
+    # Posting holds the same lock, so a save either comes before the post or knows of it.
+    user_id = lock(desk.reader).account_id
+    if text.strip() and key and (revision := sent_with(user_id, key)):
+        raise AlreadySent(revision)
+    draft = desk.drafts().first()
+    if draft and draft.version not in replaces:
+        raise OtherDraft
+    if not text.strip():
+        desk.drafts().delete()
+        return
+    draft = draft or SavedDraft(user_id=user_id, thread=desk.thread, post=desk.post)
+    draft.text, draft.character, draft.alias = text, character, alias
+    draft.key, draft.based_on = key or draft.key or new_id(), based_on
+    draft.version = version or new_id()
+    draft.save()
+
+
+def discard_draft(*, desk: Desk) -> None:
+    desk.drafts().delete()
 
 
 def discard_sent_draft(*, user_id: int, post: Post, editing: bool, text: str) -> None:
-    pass
+    """A draft that differs stays: it may hold more, written on another device."""
+    SavedDraft.objects.filter(
+        user=user_id, thread=post.thread_id, post=post if editing else None, text=text
+    ).delete()

@@ -1,5 +1,144 @@
-"""Routes for writing."""
+"""Drafts: each account's unsent reply to a thread, and its unsaved edit of a post."""
 
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from django.utils.cache import add_never_cache_headers
+from django.utils.text import normalize_newlines
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.access.posts import load_post, require_changeable
+from games.access.readers import require_player
+from games.access.threads import is_applicant, load_thread
+from games.actions.drafts import (
+    AlreadySent,
+    Desk,
+    OtherDraft,
+    discard_draft,
+    save_draft,
+    sent_with,
+)
+from games.api.base import PageUrl, Serializer, View
+from games.models.drafts import DRAFT_LENGTH, VERSION_LENGTH, SavedDraft
+from games.models.games import NAME_LENGTH
+from games.models.posts import SUBMIT_KEY_LENGTH
+
+
+class WritingSerializer(Serializer):
+    text = serializers.CharField(max_length=DRAFT_LENGTH, trim_whitespace=False, allow_blank=True)
+    character = serializers.IntegerField(
+        min_value=0, max_value=2**63 - 1, allow_null=True, required=False
+    )
+    name = serializers.CharField(
+        source="alias", max_length=NAME_LENGTH, allow_blank=True, required=False
+    )
+    key = serializers.CharField(
+        max_length=SUBMIT_KEY_LENGTH, required=False, help_text="Post it with this Idempotency-Key."
+    )
+    based_on = serializers.IntegerField(
+        min_value=1,
+        max_value=2**31 - 1,
+        allow_null=True,
+        required=False,
+        help_text="For an edit, the number of the post's version that it began from.",
+    )
+    version = serializers.CharField(
+        max_length=VERSION_LENGTH, required=False, help_text="A new name for each save."
+    )
+
+
+class SaveDraftSerializer(WritingSerializer):
+    replaces = serializers.ListField(
+        child=serializers.CharField(max_length=VERSION_LENGTH),
+        max_length=100,
+        required=False,
+        help_text="The versions that this may overwrite. Any other gives 409.",
+    )
+
+    def validate_text(self, text: str) -> str:
+        return normalize_newlines(text)
+
+
+class SavedDraftSerializer(WritingSerializer):
+    saved = serializers.DateTimeField()
+    posted = serializers.SerializerMethodField(help_text="Another text was sent with its key.")
+
+    def get_posted(self, draft: SavedDraft) -> bool:
+        return sent_with(draft.user_id, draft.key) is not None
+
+
+class SentSerializer(Serializer):
+    url = PageUrl("post.get_absolute_url")
+    same_text = serializers.BooleanField()
+
+
+class DeskSerializer(Serializer):
+    account = serializers.IntegerField(help_text="Whose draft this is: always the caller's.")
+    draft = SavedDraftSerializer(allow_null=True)
+    detail = serializers.CharField(required=False)
+    sent = SentSerializer(required=False, help_text="What was already posted with that key.")
+
+
+class DraftView(View):
+    permission_classes = (IsAuthenticated,)
+
+    def desk(self) -> Desk:
+        raise NotImplementedError
+
+    @extend_schema(responses=DeskSerializer)
+    def get(self, request: Request, **place: Any) -> Response:
+        """Your own draft. Nobody else can read it, not even a GM."""
+        return self._show(self.desk())
+
+    @extend_schema(
+        request=SaveDraftSerializer, responses={200: DeskSerializer, 409: DeskSerializer}
+    )
+    def put(self, request: Request, **place: Any) -> Response:
+        """Save it, or with a blank text discard it. Posting the same text discards it too."""
+        desk, sent = self.desk(), self.sent(SaveDraftSerializer)
+        if not is_applicant(desk.reader, desk.thread):
+            require_player(desk.reader, "keep a draft here")
+        try:
+            save_draft(desk=desk, **sent)
+        except OtherDraft as conflict:
+            return self._show(desk, status.HTTP_409_CONFLICT, detail=str(conflict))
+        except AlreadySent as conflict:
+            earlier = conflict.revision
+            post = {"post": earlier.post, "same_text": earlier.submitted == sent["text"]}
+            return self._show(desk, status.HTTP_409_CONFLICT, detail=str(conflict), sent=post)
+        return self._show(desk)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, **place: Any) -> Response:
+        """Discard it, whatever its version."""
+        discard_draft(desk=self.desk())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _show(self, desk: Desk, code: int = status.HTTP_200_OK, **more: Any) -> Response:
+        shown = {"account": desk.reader.account_id, "draft": desk.drafts().first(), **more}
+        response = Response(self.answer(DeskSerializer, shown), code)
+        add_never_cache_headers(response)
+        return response
+
+
+class ReplyDraft(DraftView):
+    def desk(self) -> Desk:
+        return Desk(*load_thread(self.request.user, self.kwargs["thread_id"]))
+
+
+class EditDraft(DraftView):
+    def desk(self) -> Desk:
+        reader, post = load_post(self.request.user, self.kwargs["key"])
+        # It began as the post's whole text, private lines and all.
+        require_changeable(reader, post)
+        return Desk(reader, post.thread, post)
+
+
+urlpatterns = [
+    path("threads/<int:thread_id>/draft/", ReplyDraft.as_view(), name="reply_draft"),
+    path("posts/<slug:key>/draft/", EditDraft.as_view(), name="edit_draft"),
+]
