@@ -11,6 +11,10 @@ class RollsConfig(AppConfig):
 
     def ready(self) -> None:
         from rolls.checks import check_triggers, restore_triggers
+        from rolls.ledger.triggers import guard
 
+        place = ("ledger_id", "seq")
+        guard("rolls_entry", place)
+        guard("rolls_roll", ("id",), ("entry_id",), place, ("ledger_id", "stream", "turn"))
         checks.register(check_triggers, checks.Tags.database)
         post_migrate.connect(restore_triggers, sender=self)

@@ -52,5 +52,4 @@ def purge_game(*, game: Game) -> None:
         game.events.all().delete()
         game.rolls.all().delete()
         game.delete()
-        connection.check_constraints()
     purge(ledger)

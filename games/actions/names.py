@@ -15,7 +15,7 @@ C = TypeVar("C", Group, Language)
 
 # These would end or split the list of names in a private line or a roll tag.
 _PUNCTUATION = re.compile(r"[\[\],:;@#]")
-_RESERVED = re.compile(r"(the )?gms?|all|group .*")
+_RESERVED = re.compile(r"(the )?(gms?|game ?masters?)|all|groups? .*")
 
 
 def clean_name(typed: str) -> str:

@@ -2,22 +2,12 @@
 
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-TABLES = ("rolls_entry", "rolls_roll")
 REFUSAL = "the ledger is append-only"
 REPAIR = "Run `rpol migrate --skip-checks` to put it back."
 
 # On SQLite, INSERT OR REPLACE fires no delete trigger unless the connection has recursive_triggers
 # on. Refusing an insert that collides closes that door for every connection, the shell's included.
-_COLLISIONS = {
-    "rolls_entry": ("id = NEW.id", "ledger_id = NEW.ledger_id AND seq = NEW.seq"),
-    "rolls_roll": (
-        "rowid = NEW.rowid",
-        "id = NEW.id",
-        "entry_id = NEW.entry_id",
-        "ledger_id = NEW.ledger_id AND seq = NEW.seq",
-        "ledger_id = NEW.ledger_id AND stream = NEW.stream AND turn = NEW.turn",
-    ),
-}
+_COLLISIONS: dict[str, tuple[str, ...]] = {}
 _POSTGRESQL_FUNCTION = f"""
     CREATE OR REPLACE FUNCTION rolls_refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; END $$
@@ -29,6 +19,14 @@ _WORKING_TRIGGERS = {
         "AND pg_table_is_visible(tgrelid)"
     ),
 }
+
+
+def guard(table: str, *unique: tuple[str, ...]) -> None:
+    """Name a table as append-only. `unique` lists its unique sets of columns."""
+    _COLLISIONS[table] = tuple(
+        " AND ".join(f"{column} = NEW.{column}" for column in columns)
+        for columns in [("rowid",), *unique]
+    )
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
@@ -78,7 +76,7 @@ def _triggers(connection: BaseDatabaseWrapper) -> dict[str, str]:
 def _tables(connection: BaseDatabaseWrapper) -> list[str]:
     """The guarded tables that exist so far: migrations call this module at any stage."""
     existing = connection.introspection.table_names()
-    return [table for table in TABLES if table in existing]
+    return [table for table in _COLLISIONS if table in existing]
 
 
 def _definitions(vendor: str, table: str) -> dict[str, str]:

@@ -27,7 +27,7 @@ def assert_refused(statement):
         cursor.execute(statement)
 
 
-@pytest.mark.parametrize("table", triggers.TABLES)
+@pytest.mark.parametrize("table", ["rolls_entry", "rolls_roll"])
 def test_raw_sql_cannot_change_a_record(ledger, table):
     connection.check_constraints()
     assert_refused(f"UPDATE {table} SET seq = seq + 100")

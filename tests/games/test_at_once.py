@@ -1,0 +1,45 @@
+"""Requests that arrive together."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def at_once(count, send):
+    barrier = Barrier(count)
+
+    def run(_):
+        barrier.wait()
+        try:
+            return send()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(run, range(count)))
+
+
+def test_six_requests_with_one_key_post_once(table):
+    posts = at_once(6, lambda: table.ann.post(table.thread, "[lug]3+2[/lug]", key="once"))
+
+    assert len({post["id"] for post in posts}) == len(table.rolls()) == 1
+
+
+def test_six_different_posts_take_six_numbers(table):
+    posts = at_once(6, lambda: table.ann.post(table.thread, "[lug]3+2[/lug]"))
+
+    assert sorted(post["number"] for post in posts) == [1, 2, 3, 4, 5, 6]
+
+
+def test_six_answers_to_one_request_roll_once(table):
+    table.gm.post(table.thread, "[ask @Ann: 1d20]")
+    (asked,) = table.ann.list(table.path("waiting/"))
+
+    responses = at_once(6, lambda: table.ann.try_post(table.thread, f"[answer {asked['key']}]"))
+
+    assert sorted(each.status_code for each in responses) == [201, 400, 400, 400, 400, 400]
+    assert len(table.rolls()) == 1
