@@ -61,7 +61,7 @@ def test_the_system_check_finds_missing_triggers_and_migrate_restores_them(trans
 
     assert errors() == []
     triggers.remove(connection)
-    assert errors() == ["rolls.E001"] * 6
+    assert errors() == ["rolls.E001"] * 12
     call_command("migrate", skip_checks=True, verbosity=0)
     assert errors() == []
 
