@@ -178,8 +178,10 @@ def _coffin(table: Table, house: House, scene: Thread) -> None:
         f"""{verdict} The last hymn strikes up. The coffin begins to roll toward the tube, and from
         inside it, quite distinctly, comes the sound of a cork.
 
-        [ooc]It is thirty feet away and there are six pallbearers in between. What do you do? A line
-        such as [noparse]!Ag +10[/noparse] rolls from your sheet.[/ooc]""",
+        [ask @Isaude Varrow, @Corvin Varrow: stat Ag -10 # Catching the coffin]
+
+        [ooc]Thirty feet, six pallbearers. Take the roll, or tell me a better idea: a line such as
+        <tt>[noparse]!Fe +10[/noparse]</tt> rolls from your sheet.[/ooc]""",
     )
 
 

@@ -8,7 +8,7 @@ from games.models import Thread
 GM = Seat("sample-vesper", "The GM", "Has a request to join waiting")
 DOT = Seat("sample-walnut", "Dot Kowalczyk", "Can tell who owns anything")
 LEMUEL = Seat("sample-yarrow", "Lemuel Finch", "Reads omens in bus timetables")
-APPLICANT = Seat("sample-zinc", "Priya Nightingale", "Has asked to join, and is waiting")
+APPLICANT = Seat("sample-zinc", "Priya Nightingale", "Asked to join; can’t play yet")
 
 
 class Shift(NamedTuple):
@@ -49,7 +49,7 @@ def _cast(table: Table) -> Shift:
         DOT,
         colour="rose",
         status_1="Senior clerk",
-        status_2="Wearing unclaimed glasses",
+        status_2="In unclaimed glasses",
         description="Thirty years at Window 4. Can tell from one glove how the marriage went.",
         sheet={"*Whose Is This": 65, "Notice": 45, "Lie": 30, "Struggle": 25},
     )
@@ -145,7 +145,7 @@ def _claimed(shift: Shift, scene: Thread) -> None:
         bead curtain.
 
         [ooc]Answer it, grab the tin, or cite a by-law. Any skill will do if you can justify it:
-        [noparse][ua]Notice[/ua][/noparse][/ooc]""",
+        <tt>[noparse][ua]Notice[/ua][/noparse]</tt>[/ooc]""",
     )
 
 

@@ -6,10 +6,10 @@ from games.demo.stagehand import Script, Seat, Table, Voice
 from games.models import Thread
 
 GM = Seat("sample-heron", "The GM", "Knows what is in the lighthouse")
-ODILE = Seat("sample-juniper", "Odile Marsh", "Captain, with a boarding hook")
+ODILE = Seat("sample-juniper", "Odile Marsh", "Captain, and nearly retired")
 TOBIAH = Seat("sample-kettle", "Tobiah Quill", "Engineer, and hiding something")
-SEFA = Seat("sample-moth", "Sefa", "The only one who speaks Old Pilot")
-LURKER = Seat("sample-owl", "A lurker", "Reads along, and can't post")
+SEFA = Seat("sample-moth", "Sefa", "Alone in speaking Old Pilot")
+LURKER = Seat("sample-owl", "A lurker", "Reads along, and can’t post")
 
 
 class Crew(NamedTuple):
@@ -42,7 +42,7 @@ def _cast(table: Table) -> Crew:
         ODILE,
         colour="blue",
         status_1="Captain",
-        status_2="Eleven days from her pension",
+        status_2="Retires in 11 days",
         description="Twice decorated and once demoted, all for the same afternoon.",
         sheet={"Coordination": 3, "Presence": 4, "Intellect": 2, "Command": 3, "Melee": 2},
     )
@@ -164,8 +164,8 @@ def _lamp_room(crew: Crew, scene: Thread) -> None:
         It crosses to the lever marked [b]RELEASE DOCKED VESSEL[/b] and takes hold. Its back is to
         you. There is a switch between its shoulders, about one good lunge away.
 
-        [ooc]Over to you. Reaching the switch is difficulty 7. Try posting
-        [noparse]I lunge. [lug]3+2 vs 7[/lug][/noparse][/ooc]""",
+        [ooc]Over to you. Reaching the switch is difficulty 7. Try posting:
+        <tt>[noparse]I lunge. [lug]3+2 vs 7[/lug][/noparse]</tt>[/ooc]""",
     )
 
 

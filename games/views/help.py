@@ -1,10 +1,15 @@
 """Help pages. Every example is worked by the code that it describes."""
 
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from games.markup import COLOURS
 from rolls.dice import (
     Actor,
     Example,
@@ -16,17 +21,28 @@ from rolls.dice import (
     registry,
     run_roller,
 )
+from rolls.dice.running import FAILED
 from rolls.display import roll_html
+from rolls.lab.availability import available_rollers, disabled_rollers
+
+logger = logging.getLogger(__name__)
+
+
+class Worked(NamedTuple):
+    tag: str
+    note: str
+    sheet: Mapping[str, int]
+    rolls: Sequence[SafeString]
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/help/index.html", {"rollers": registry().current()})
+    return _page(request, "index")
 
 
 @require_safe
 def writing(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/help/writing.html")
+    return _page(request, "writing", colours=COLOURS)
 
 
 @require_safe
@@ -34,15 +50,38 @@ def roller(request: HttpRequest, name: str) -> HttpResponse:
     found = registry().latest(name)
     if found is None:
         raise Http404
-    examples = [(example, *_work(found, example)) for example in found.examples]
-    return render(request, "games/help/roller.html", {"roller": found, "examples": examples})
+    return _page(
+        request,
+        "roller",
+        roller=found,
+        successes=[each.label for each in found.outcomes.values() if each.success],
+        failures=[each.label for each in found.outcomes.values() if not each.success],
+        examples=list(_worked_examples(found)),
+        why_disabled=disabled_rollers().get(found.name),
+    )
 
 
-def _work(found: Roller, example: Example) -> tuple[str, list[SafeString]]:
+def _page(request: HttpRequest, name: str, **context: object) -> HttpResponse:
+    context |= {"page": name, "rollers": available_rollers()}
+    return render(request, f"games/help/{name}.html", context)
+
+
+def _worked_examples(found: Roller) -> Iterator[Worked]:
+    for number, example in enumerate(found.examples, 1):
+        try:
+            yield _work(found, example)
+        except Exception as error:  # A plug-in's mistake costs one example, not the page.
+            logger.warning("Example %d of roller %s is faulty: %r", number, found.name, error)
+
+
+def _work(found: Roller, example: Example) -> Worked:
     tag = f"[{found.name}]{example.arguments}[/{found.name}]"
     dice = FixedDice(example.faces)
-    results = []
+    rolls = []
     for planned in read_tag(tag, Table(Actor(None, "", Sheet(example.sheet)))):
+        rolled = run_roller(found, planned.inputs, dice)
+        if rolled.result == FAILED:
+            raise ValueError("the roller failed")
         record = {
             "roller": found.name,
             "version": found.version,
@@ -50,7 +89,7 @@ def _work(found: Roller, example: Example) -> tuple[str, list[SafeString]]:
             "reason": planned.reason,
             "inputs": planned.inputs,
             "sheet": planned.sheet,
-            **run_roller(found, planned.inputs, dice)._asdict(),
+            **rolled._asdict(),
         }
-        results.append(roll_html(record))
-    return tag, results
+        rolls.append(roll_html(record))
+    return Worked(tag, example.note, example.sheet, rolls)

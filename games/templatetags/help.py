@@ -1,0 +1,57 @@
+"""Examples for the help pages, each drawn by the code that draws a real post."""
+
+from collections.abc import Mapping, Sequence
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+
+from games.markup import Recipient, for_reader, read_post, to_html
+from games.trial import try_text
+from rolls.dice import Actor, Sheet, Table, read_sheet
+from rolls.display import roll_html
+
+register = template.Library()
+
+
+@register.simple_block_tag
+def example(content: str, dice: str = "", sheet: str = "") -> SafeString:
+    """A text beside its result. `dice` are the faces to use, and `sheet` has an entry a line."""
+    faces = [int(face) for face in dice.split()]
+    values = read_sheet(sheet).values if sheet else {}
+    results = [("Everyone sees", _as_posted(content, faces, values))]
+    return _beside(content, results, values)
+
+
+@register.simple_block_tag
+def line_example(content: str, to: str) -> SafeString:
+    """A text with a private line, as its recipient and as everyone else would read it."""
+    results = [
+        (f"{to} sees", _as_posted(content, (), {})),
+        ("Other players see", _as_posted(content, (), {}, addressed=False)),
+    ]
+    return _beside(content, results, {})
+
+
+@register.filter
+def entries(sheet: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in sheet.items())
+
+
+def _as_posted(
+    text: str, faces: Sequence[int], sheet: Mapping[str, int], *, addressed: bool = True
+) -> SafeString:
+    table = Table(Actor(None, "", Sheet(sheet)))
+    draft = read_post(text, table=table, resolve=lambda kind, name: Recipient(kind, 0, name))
+    records = try_text(text, faces=faces, sheet=sheet, system=None)
+    tree = for_reader(draft.tree, lambda _: addressed)
+    html = to_html(tree, roll=lambda ref: roll_html(records[ref.index or 0]), for_gm=False)
+    return mark_safe(html)
+
+
+def _beside(
+    source: str, results: Sequence[tuple[str, SafeString]], sheet: Mapping[str, int]
+) -> SafeString:
+    # A block's content is marked safe, but this is a text to show and not HTML.
+    context = {"source": str.__str__(source), "results": results, "sheet": sheet}
+    return render_to_string("games/help/example.html", context)

@@ -1,0 +1,117 @@
+"""The sample games, and the home page's way into them."""
+
+import re
+
+import pytest
+from django.contrib.auth import get_user_model
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from games import demo
+from games.demo import dynasty, misfits, starship
+from games.demo.stagehand import Said, Table
+from games.models import Event, Game, JoinRequest, Post, PostedRoll, Thread
+from rolls.ledger import verify_stored
+from rolls.models import Ledger
+
+LUNGE = "I lunge. [lug]3+2 vs 7[/lug]"
+ONLOOKERS = (starship.LURKER, misfits.APPLICANT)
+
+
+@pytest.fixture
+def filled(db, settings):
+    settings.RPOL_INSTANCE = "demo"
+    demo.fill()
+
+
+def take(client, seat):
+    """Press a seat's button on the home page, and return the page that it leads to."""
+    action = reverse("demo_login", args=[seat.account])
+    form = re.search(rf'action="{action}".*?name="next" value="(.*?)"', client.get("/").text, re.S)
+    return client.post(action, {"next": form[1]}, follow=True)
+
+
+def test_every_player_and_gm_is_one_click_from_a_roll(filled, client):
+    for seat in (seat for script in demo.SCRIPTS for seat in script.seats):
+        page = take(client, seat)
+        thread = page.context["thread"]
+        assert thread.last_number >= 8
+        if seat in ONLOOKERS:
+            assert "<textarea" not in page.text
+            continue
+        voice = page.context["composer"].voices[0]
+        client.post(reverse("reply", args=[thread.pk]), {"character": voice.pk, "text": LUNGE})
+        roll = PostedRoll.objects.filter(post__thread=thread).latest("seq")
+        assert (roll.author.username, roll.roll.roller) == (seat.account, "lug")
+
+
+def test_seats_read_different_stories(filled, client):
+    assert "coolant pump" in take(client, starship.TOBIAH).text
+    assert "Wipe your feet" in take(client, starship.SEFA).text
+    captain = take(client, starship.ODILE).text
+    for secret in ("coolant pump", "Wipe your feet", "The Keeper", starship.SEFA.account):
+        assert secret not in captain
+    assert "Roll for Isaude Varrow" in take(client, dynasty.ISAUDE).text
+
+
+def test_the_games_show_off_the_table_and_verify(filled):
+    assert sorted(Game.objects.values_list("system", "public", "wants_players")) == [
+        ("lug", True, False),
+        ("stat", False, False),
+        ("ua", True, True),
+    ]
+    visibilities = set(PostedRoll.objects.values_list("visibility", flat=True))
+    assert visibilities == {"open", "limited", "secret", "gm"}
+    events = set(Event.objects.values_list("type", flat=True))
+    assert events == {"post.edit", "roll.void", "roll.ruling", "roll.reveal"}
+    assert JoinRequest.objects.get().state == "waiting"
+    assert [verify_stored(ledger).fault for ledger in Ledger.objects.all()] == [None] * 3
+    assert not any(user.has_usable_password() for user in get_user_model().objects.all())
+
+
+def test_filling_again_adds_nothing_even_after_renaming(filled, client):
+    Game.objects.update(name="Renamed")
+    Thread.objects.update(title="Renamed")
+    posts = Post.objects.count()
+    demo.fill()
+    assert (Game.objects.count(), Post.objects.count()) == (3, posts)
+    assert "Orsolya" in take(client, dynasty.PELL).text
+
+
+@pytest.mark.parametrize(
+    ("succeeded", "said", "unsaid"),
+    [(True, "just boiled", "finer snow"), (False, "finer snow", "just boiled")],
+)
+def test_the_story_goes_on_whatever_the_dice_say(db, monkeypatch, succeeded, said, unsaid):
+    monkeypatch.setattr(Said, "succeeded", succeeded)
+    demo.fill()
+    story = " ".join(Post.objects.values_list("tree", flat=True))
+    assert said in story
+    assert unsaid not in story
+
+
+def test_the_story_follows_the_real_dice(filled):
+    sweep = PostedRoll.objects.filter(character__name="Second Opinion").get()
+    hit = sweep.roll.entry.data["result"]["total"] >= 7
+    assert Post.objects.filter(tree__contains="just boiled").exists() == hit
+
+
+def test_a_strict_post_rate_does_not_stop_it_and_stays_in_force(db, settings):
+    settings.RPOL_POST_RATE = "1/day"
+    demo.fill()
+    assert (Game.objects.count(), settings.RPOL_POST_RATE) == (3, "1/day")
+
+
+def test_a_failure_leaves_nothing_behind(db, monkeypatch):
+    monkeypatch.delattr(Table, "applicant")
+    with pytest.raises(AttributeError):
+        demo.fill()
+    assert not Ledger.objects.exists()
+    assert not get_user_model().objects.exists()
+
+
+@pytest.mark.parametrize("instance", ["live", "beta"])
+def test_only_the_demo_offers_seats(filled, settings, instance, django_assert_num_queries):
+    settings.RPOL_INSTANCE = instance
+    with django_assert_num_queries(0):
+        assert not render_to_string("games/parts/sample_players.html").strip()
