@@ -14,6 +14,8 @@ from rolls.dice import registry
 
 register = template.Library()
 
+_SMALL_WORDS = {"a", "an", "the", "of", "on", "in"}
+
 
 @register.simple_tag
 def portrait(character: Character | None, name: str = "", size: str = "") -> SafeString:
@@ -23,6 +25,7 @@ def portrait(character: Character | None, name: str = "", size: str = "") -> Saf
         return format_html('<img class="portrait {}" src="{}" alt="" loading="lazy">', size, url)
     name = name or str(character)
     words = [word for word in name.split() if word[0].isalnum()] or [name]
+    words = [word for word in words if word.lower() not in _SMALL_WORDS] or words
     initials = "".join(word[0] for word in words[:1] + words[1:][-1:])
     return format_html(
         '<span class="portrait {} {}" aria-hidden="true">{}</span>',
