@@ -37,6 +37,9 @@ WITHOUT_DATABASE = {
     "spectacular",
     "try",
 }
+# `serve` takes its port first, so that it never migrates under a server that is running.
+# The others must work on a database that is old, damaged or missing.
+READY_THEIR_OWN = {"backup", "restore", "serve"}
 WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 
 HELP = """\
@@ -158,8 +161,7 @@ def _ready_database(name: str, options: dict[str, Any]) -> None:
         or (name == "verify" and not options["all"])
         or (name == "check" and not options["databases"])
     )
-    # `serve` takes its port first, so that it never migrates under a server that is running.
-    if offline or name == "serve":
+    if offline or name in READY_THEIR_OWN:
         return
     if name in WITHOUT_MIGRATING or name == "check":
         claim_database()

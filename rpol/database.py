@@ -6,11 +6,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from rpol.environment import SetupError, read_environment
@@ -25,31 +27,54 @@ ADVISORY_LOCK = int.from_bytes(b"rpol")
 
 def prepare_database() -> None:
     """Create or upgrade whatever is missing. Quiet, and safe to call from many processes."""
-    with _exclusive_access():
-        _claim()
+    with exclusive_access():
+        claim()
         _migrate()
 
 
 def claim_database() -> None:
     """Like `prepare_database`, but leave the migrations as they are."""
-    with _exclusive_access():
-        _claim()
+    with exclusive_access():
+        claim()
 
 
 @contextmanager
-def _exclusive_access() -> Iterator[None]:
-    folder = settings.RPOL_DATA_DIR
+def exclusive_access() -> Iterator[None]:
+    """Other commands, here or on other nodes, wait to start. Running servers carry on."""
+    with _lock_file("lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with _other_nodes_held_off():
+            yield
+
+
+@contextmanager
+def server_running() -> Iterator[None]:
+    with _lock_file("serving") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        yield
+
+
+@contextmanager
+def server_stopped() -> Iterator[None]:
+    """Refuse if this folder's instance is being served, and keep a server from starting."""
+    with _lock_file("serving") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            message = f"The {settings.RPOL_INSTANCE} instance is running. Stop it first."
+            raise SetupError(message) from None
+        yield
+
+
+def _lock_file(name: str) -> TextIO:
+    folder = Path(settings.RPOL_DATA_DIR)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = (folder / "lock").open("w")
+        return (folder / name).open("w")
     except OSError as error:
         raise SetupError(
             f"Cannot write to {folder}: {error.strerror}. Set RPOL_DATA_DIR to a folder of yours."
         ) from None
-    with lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        with _other_nodes_held_off():
-            yield
 
 
 @contextmanager
@@ -65,15 +90,29 @@ def _other_nodes_held_off() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
 
 
-def _claim() -> None:
-    tables = connection.introspection.table_names()
+def table_names() -> list[str]:
+    """The database's tables. Unlike Django, this makes no SQLite file in order to look."""
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return []
+    return connection.introspection.table_names()
+
+
+def check_owner() -> None:
+    """Refuse a database that belongs to another instance or another program."""
+    tables = table_names()
     if STAMP_TABLE in tables:
         _check_stamp()
     elif "django_migrations" in tables and "accounts_user" not in tables:
         raise SetupError("That database belongs to another program. Give rpol one of its own.")
-    else:
+
+
+def claim() -> None:
+    """Stamp the database and settle the secret. The caller has `exclusive_access`."""
+    check_owner()
+    is_new = STAMP_TABLE not in table_names()
+    if is_new:
         _stamp()
-    _adopt_secret(database_is_new=STAMP_TABLE not in tables)
+    _adopt_secret(database_is_new=is_new)
 
 
 def _check_stamp() -> None:
@@ -112,7 +151,7 @@ def _adopt_secret(*, database_is_new: bool) -> None:
 def _migrate() -> None:
     executor = MigrationExecutor(connection)
     loader = executor.loader
-    _refuse_newer_database(set(loader.applied_migrations) - set(loader.graph.nodes))
+    refuse_newer_database(loader)
     if executor.migration_plan(loader.graph.leaf_nodes()):
         if loader.applied_migrations and connection.vendor == "sqlite":
             _save_copy()
@@ -120,8 +159,9 @@ def _migrate() -> None:
     call_command("createcachetable", verbosity=0)
 
 
-def _refuse_newer_database(unknown_migrations: set[tuple[str, str]]) -> None:
-    ours = sorted(key for key in unknown_migrations if key[0] in {"accounts", "games", "rolls"})
+def refuse_newer_database(loader: MigrationLoader) -> None:
+    unknown = set(loader.applied_migrations) - set(loader.graph.nodes)
+    ours = sorted(key for key in unknown if key[0] in {"accounts", "games", "rolls"})
     if ours:
         raise SetupError(
             f"A newer rpol has used this database (it has migration {'.'.join(ours[0])}). "

@@ -6,6 +6,7 @@ from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
+from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 
 from rpol.context import site
@@ -30,6 +31,26 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if _wants_json(request):
         return JsonResponse({"detail": "Not found."}, status=404)
     return render(request, "404.html", {"unsent_text": _unsent_text(request)}, status=404)
+
+
+def too_large(request: HttpRequest, reason: str) -> HttpResponse:
+    if _wants_json(request):
+        return JsonResponse({"detail": reason}, status=413)
+    return HttpResponse(
+        render_to_string("413.html", site(request) | {"reason": reason}), status=413
+    )
+
+
+def too_many(request: HttpRequest, *, reason: str, wait: int) -> HttpResponse:
+    reason += f" Wait {wait} second{pluralize(wait)}, then try again."
+    response: HttpResponse
+    if _wants_json(request):
+        response = JsonResponse({"detail": reason}, status=429)
+    else:
+        context = {"reason": reason, "unsent_text": _unsent_text(request)}
+        response = render(request, "429.html", context, status=429)
+    response["Retry-After"] = str(wait)
+    return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

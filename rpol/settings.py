@@ -59,12 +59,14 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "rpol.limits.sizes.refuse_large_bodies",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "rpol.middleware.use_readers_time_zone",
+    "rpol.limits.rates.RateLimits",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
@@ -81,6 +83,8 @@ if _database["ENGINE"] == SQLITE:
     }
 else:
     _database["CONN_HEALTH_CHECKS"] = True
+    # A database that does not answer must give an error page, which holds the writer's text.
+    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database}
 
 # Throttles count here, so every worker must share it and a busy hour must not evict them.
@@ -152,6 +156,17 @@ if _https:
 # HSTS for subdomains and preloading bind a whole domain, which is its owner's choice.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
+# How many a minute, for each account or visitor's address. rpol.limits.routes says what counts.
+RPOL_RATE_LIMITS = {
+    "previews": 300,
+    "refused posts": 60,
+    "uploads": 30,
+    "searches": 60,
+    "downloads": 20,
+    "reports": 10,
+    "trials": 120,
+}
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -191,6 +206,9 @@ ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = RPOL_PROXY_COUNT
+if RPOL_POST_RATE == "off":
+    # Guessing a password stays limited.
+    ACCOUNT_RATE_LIMITS = {"login": None, "signup": None}
 
 # Mail
 

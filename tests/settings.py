@@ -16,7 +16,7 @@ os.environ["RPOL_DATA_DIR"] = _data_dir
 os.environ["RPOL_SECRET"] = "a secret for tests and for nothing else"
 
 from rpol.settings import *  # noqa: E402, F403
-from rpol.settings import DATABASES, STORAGES  # noqa: E402
+from rpol.settings import DATABASES, RPOL_RATE_LIMITS, STORAGES  # noqa: E402
 
 _database = DATABASES["default"]
 _database["CONN_MAX_AGE"] = 0
@@ -25,6 +25,8 @@ if "sqlite" in _database["ENGINE"]:
     _database["NAME"] = f"{_data_dir}/unused.sqlite3"
     _database["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
 
+# Still counted, so that queries are as in use. A test of a limit sets its own.
+RPOL_RATE_LIMITS = dict.fromkeys(RPOL_RATE_LIMITS, 1_000_000)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 STATIC_ROOT = None

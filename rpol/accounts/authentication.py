@@ -1,5 +1,8 @@
 """API tokens: knox's, checked in one query."""
 
+from typing import Any
+
+from django.http import HttpRequest
 from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
 from knox import auth, crypto
 from knox.models import AuthToken
@@ -9,6 +12,12 @@ from rpol.accounts.models import User
 
 
 class TokenAuthentication(auth.TokenAuthentication):
+    def authenticate(self, request: HttpRequest) -> Any:
+        """The rate limits ask before the view does, and the two share one query."""
+        if "rpol.token" not in request.META:
+            request.META["rpol.token"] = super().authenticate(request)
+        return request.META["rpol.token"]
+
     def authenticate_credentials(self, token: bytes) -> tuple[User, AuthToken]:
         """knox's own sweeps for expired tokens, which we never have, and fails on bad UTF-8."""
         digest = crypto.hash_token(token.decode(errors="replace"))

@@ -6,6 +6,7 @@ from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.core import signing
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -41,3 +42,9 @@ def reset_path(user: User) -> str:
     """Works until the account's password changes or it next logs in, for three days at most."""
     key = default_token_generator.make_token(user)
     return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(user), key])
+
+
+def issue_reset_link(request: HttpRequest, user: User) -> str:
+    if not user.is_active:
+        raise PermissionDenied("A suspended or anonymised account cannot reset its password.")
+    return site_url(request) + reset_path(user)

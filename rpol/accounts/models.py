@@ -49,6 +49,12 @@ class User(AbstractUser):
             return None
         return cls.objects.filter(username__iexact=name.strip()).first()
 
+    @classmethod
+    def matching(cls, query: str) -> "models.QuerySet[User]":
+        """Accounts with this in their name or email."""
+        in_name = models.Q(username__icontains=query)
+        return cls.objects.filter(in_name | models.Q(email__contains=query.lower()))
+
     @property
     def zone(self) -> ZoneInfo:
         try:
@@ -97,3 +103,14 @@ class SiteInvitation(models.Model):
 
     def __str__(self) -> str:
         return self.note or "Invitation"
+
+
+class Tally(models.Model):
+    """How often one account or address has lately done one thing that is rate-limited."""
+
+    key = models.CharField(primary_key=True, max_length=100)
+    count = models.PositiveIntegerField()
+    ends = models.FloatField(help_text="When the count starts again, in seconds since 1970.")
+
+    def __str__(self) -> str:
+        return self.key

@@ -54,4 +54,5 @@ admin_patterns = [
 urlpatterns = [
     path("accounts/", include(account_patterns)),
     path("admin/", include(admin_patterns)),
+    path("api/v1/admin/", include("rpol.accounts.api")),
 ]

@@ -84,5 +84,5 @@ def test_a_crash_gives_the_text_to_the_writer_and_not_to_the_log(caplog):
 def test_the_longest_post_fits_in_a_request_and_far_more_does_not(client):
     assert client.post("/measure/", urlencode({"text": "🎲" * 100_000}), FORM).text == "100000"
     page = client.post("/measure/", "text=" + "x" * 4_000_000, FORM)
-    assert page.status_code == 400
+    assert page.status_code == 413
     assert "too large" in page.text

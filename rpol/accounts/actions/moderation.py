@@ -2,9 +2,11 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import CASCADE, ManyToOneRel
 from django.utils import timezone
 from knox.models import AuthToken
 
+from games.models import Post, Thread
 from rpol.accounts.actions.own_account import set_email
 from rpol.accounts.models import SitePolicy, User
 
@@ -41,6 +43,17 @@ def anonymise_account(*, user: User) -> None:
     user.anonymised_at = timezone.now()
     user.set_unusable_password()
     user.save()
+    _forget_in_games(user)
+
+
+def _forget_in_games(user: User) -> None:
+    # Someone who asks to join has no character yet, so they go by their account's name.
+    Post.objects.filter(author=user, character=None).update(alias=user.username)
+    Thread.objects.filter(applicant=user).update(title=f"Request to join: {user}")
+    # What would go with a deleted account is its own: drafts, scratchpads, notification choices.
+    for link in User._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.on_delete is CASCADE:
+            link.field.model._base_manager.filter(**{link.field.name: user}).delete()
 
 
 @transaction.atomic

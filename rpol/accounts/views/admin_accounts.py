@@ -1,9 +1,8 @@
 """The admin's pages for finding an account and acting on it."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.db.models.functions import Lower
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -27,8 +26,7 @@ CHANGES = {
 @require_safe
 def accounts(request: MemberRequest) -> HttpResponse:
     query = request.GET.get("q", "").replace("\0", "").strip()[:254]
-    matches = Q(username__icontains=query) | Q(email__contains=query.lower())
-    found = User.objects.filter(matches).order_by(Lower("username"))
+    found = User.matching(query).order_by(Lower("username"))
     page = Paginator(found, ACCOUNTS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "site_admin/accounts.html", {"query": query, "page": page})
 
@@ -76,9 +74,7 @@ def anonymise(request: MemberRequest, user_id: int) -> HttpResponse:
 @require_POST
 def reset_link(request: MemberRequest, user_id: int) -> HttpResponse:
     user = get_object_or_404(User, pk=user_id)
-    if not user.is_active:
-        raise PermissionDenied("A suspended or anonymised account cannot reset its password.")
-    link = links.site_url(request) + links.reset_path(user)
+    link = links.issue_reset_link(request, user)
     return render(request, "site_admin/account.html", {"account": user, "reset_link": link})
 
 

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandParser, call_command
 
 from rpol.accounts import links
 from rpol.accounts.models import User
-from rpol.database import prepare_database
+from rpol.database import prepare_database, server_running
 from rpol.environment import DEFAULT_PORTS, SetupError
 from rpol.server import Server, listen, resolve_host
 
@@ -27,18 +27,14 @@ class Command(BaseCommand):
         address = resolve_host(host)
         _check_options(address, port, workers)
         listener = listen(address, port)
-        prepare_database()
-        call_command("clearsessions")
-        _collect_static()
-        if settings.RPOL_INSTANCE == "demo":
-            _fill_demo()
-
         name = _name_in_urls(address)
         if not settings.RPOL_URL:
             # With no public address there is no mail, so a forged Host header can poison no link.
             settings.ALLOWED_HOSTS.append(name if address.is_loopback else "*")
-        self._announce(f"http://{name}:{listener.getsockname()[1]}", address.is_loopback)
-        Server(listener, workers=workers).run()
+        with server_running():
+            _prepare()
+            self._announce(f"http://{name}:{listener.getsockname()[1]}", address.is_loopback)
+            Server(listener, workers=workers).run()
 
     def _announce(self, local_url: str, loopback: bool) -> None:
         public_url = settings.RPOL_URL
@@ -70,6 +66,14 @@ def _check_options(address: IPv4Address | IPv6Address, port: int, workers: int) 
         raise SetupError("--workers must be 1 or more.")
     if settings.RPOL_INSTANCE == "demo" and not address.is_loopback:
         raise SetupError("Anyone can log in to the demo, so it serves on loopback only.")
+
+
+def _prepare() -> None:
+    prepare_database()
+    call_command("clearsessions")
+    _collect_static()
+    if settings.RPOL_INSTANCE == "demo":
+        _fill_demo()
 
 
 def _collect_static() -> None:

@@ -1,0 +1,67 @@
+"""Making a backup of one moment, while play goes on."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from rpol.backup import archive, tables
+from rpol.database import check_owner, refuse_newer_database, table_names
+from rpol.environment import SetupError
+
+
+def save_backup(path: Path) -> None:
+    """Changes nothing in the database, so it can be run before an upgrade has migrated it."""
+    # An empty backup, made night after night from a mistyped setting, would look like a good one.
+    if "accounts_user" not in table_names():
+        raise SetupError(
+            f"The {settings.RPOL_INSTANCE} instance has no data to back up. "
+            "Use the same RPOL_DATA_DIR and RPOL_DATABASE_URL as the server."
+        )
+    check_owner()
+    try:
+        if path.exists() and not _may_replace(path):
+            raise SetupError(f"{path} exists and is not a backup. Name a new file.")
+        with _snapshot():
+            _write(path.resolve())
+    except OSError as error:
+        raise SetupError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _may_replace(path: Path) -> bool:
+    return path.is_file() and (path.stat().st_size == 0 or archive.is_backup(path))
+
+
+def _write(path: Path) -> None:
+    loader = MigrationLoader(connection)
+    refuse_newer_database(loader)
+    applied = sorted(set(loader.applied_migrations) & set(loader.graph.nodes))
+    header = archive.Header(
+        release=version("rpol"),
+        instance=settings.RPOL_INSTANCE,
+        made=f"{timezone.now():%Y-%m-%dT%H:%M:%SZ}",
+        migrations=[".".join(key) for key in applied],
+    )
+    with closing(tables.dump(loader.project_state(applied).apps)) as records:
+        archive.write(path, header, records)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                yield
+            return
+        # atomic() would begin IMMEDIATE, and keep every writer waiting until the backup ends.
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.rollback()

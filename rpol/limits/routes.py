@@ -1,0 +1,26 @@
+"""Which requests are rate-limited. The numbers are in the settings, as RPOL_RATE_LIMITS."""
+
+from django.http import HttpRequest
+
+# Accepted posts have RPOL_POST_RATE. Refused ones still hold the game's lock while they are read.
+REFUSALS = "refused posts"
+
+WRITES = {
+    REFUSALS: {"reply", "edit_post", "ask_to_join", "api:posts", "api:post", "api:join_requests"},
+    "previews": {"api:preview"},
+    "uploads": {"edit_sheet", "set_portrait", "api:portrait"},
+    "reports": {"report_post", "api:report"},
+}
+ANY_METHOD: dict[str, set[str]] = {}
+
+_WRITES = {route: kind for kind, routes in WRITES.items() for route in routes}
+_ANY_METHOD = {route: kind for kind, routes in ANY_METHOD.items() for route in routes}
+
+
+def kind_of(request: HttpRequest) -> str | None:
+    route = request.resolver_match.view_name if request.resolver_match else ""
+    if route in _ANY_METHOD or request.method not in {"POST", "PUT", "PATCH"}:
+        return _ANY_METHOD.get(route)
+    if route in {"reply", "edit_post"} and request.POST.keys() & {"preview", "as_text"}:
+        return "previews"
+    return _WRITES.get(route)

@@ -1,0 +1,50 @@
+"""Refuses a request that is too large before anything reads it whole."""
+
+from io import BytesIO
+
+from django.conf import settings
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+
+from games import portraits
+from games.markup.limits import MAX_CHARACTERS
+from rolls.dice.limits import MAX_SHEET_BYTES
+from rpol import errors
+from rpol.middleware import Handler
+
+MB = 1024 * 1024
+MAX_UPLOAD = portraits.MAX_BYTES + MB
+TOO_LARGE = (
+    f"That is more than the site takes. A post can have {MAX_CHARACTERS:,} characters, "
+    f"a sheet {MAX_SHEET_BYTES // MB} MB, and a portrait {portraits.MAX_BYTES // MB} MB."
+)
+
+
+def refuse_large_bodies(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_upload = request.content_type == "multipart/form-data"
+        limit = MAX_UPLOAD if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if "HTTP_TRANSFER_ENCODING" in request.META and request.META.get("wsgi.input_terminated"):
+            _read_chunks(request, limit + 1)
+        if _length(request) > limit:
+            return errors.too_large(request, TOO_LARGE)
+        return get_response(request)
+
+    return middleware
+
+
+def _length(request: HttpRequest) -> int:
+    try:
+        return int(request.META.get("CONTENT_LENGTH") or 0)
+    except ValueError:
+        raise BadRequest from None
+
+
+def _read_chunks(request: HttpRequest, at_most: int) -> None:
+    """Django takes a body of no stated length for an empty one."""
+    try:
+        body = request.META["wsgi.input"].read(at_most)
+    except OSError:
+        raise BadRequest from None
+    request.META["CONTENT_LENGTH"] = str(len(body))
+    request._stream = BytesIO(body)
