@@ -66,6 +66,9 @@ class Roller:
     flags: Mapping[str, str] = field(default_factory=dict)
     fields: Sequence[Field] = (Field("arguments", "Roll"),)
 
+    # The arguments on which the fingerprint is taken. The default is the first example, and an
+    # Example here brings its sheet. Like `roll`, they never change once a version is released.
+    probes: Sequence[str | Example] = ()
     # What preview says that it understood.
     summarise: Callable[[Inputs], str] | None = None
     # How many dice are drawn before any extras. The default is to count a trial roll.

@@ -1,6 +1,7 @@
 """Who is at the table when a tag is read, and the rolls that the tag asks for."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -23,14 +24,15 @@ class Actor:
 class Table:
     """`nameable` is whom `@` may name (None: there is no cast), and `everyone` is `@all`.
 
-    `disabled` maps a roller's name to the reason why it is refused.
+    `disabled` names each roller whose newest version may not roll. It gives the reason why the
+    tag is refused, or the older version that rolls in its place.
     """
 
     poster: Actor
     system: str | None = None
     nameable: Sequence[Actor] | None = None
     everyone: Sequence[Actor] = ()
-    disabled: Mapping[str, str] = field(default_factory=dict)
+    disabled: Mapping[str, str | Roller] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class PlannedRoll:
     def summary(self) -> str:
         """What was understood, such as `4 dice + 3 vs 7`."""
         if self.roller.summarise:
-            return self.roller.summarise(self.inputs)
+            # A preview must not fail for a plug-in's fault.
+            with suppress(Exception):
+                return str(self.roller.summarise(self.inputs))
         given = [f"{key} {value}" for key, value in self.inputs.items() if value is not None]
         return f"{self.roller.title}: {', '.join(given)}" if given else self.roller.title

@@ -110,15 +110,20 @@ def _choose_roller(form: Form, arguments: str, sheet: Sheet, table: Table) -> Ro
     return roller
 
 
+def _in_play(newest: Roller, table: Table) -> Roller:
+    allowed = table.disabled.get(newest.name, newest)
+    if isinstance(allowed, str):
+        raise Refusal(f"[{newest.name}] cannot be rolled here. {allowed}")
+    return allowed
+
+
 def _plan(raw: str, form: Form, head: _Head, actor: Actor, table: Table) -> list[PlannedRoll]:
     sheet, typed = actor.sheet, as_typed(form.body, head.start)
     text, reasons = tidy(typed), [form.reason]
     if (mark := without_names(text, sheet).find("#")) >= 0:
         reasons.append(as_typed(typed, mark + 1))
         text, typed = text[:mark], as_typed(typed, 0, mark)
-    roller = head.roller or _choose_roller(form, text, sheet, table)
-    if roller.name in table.disabled:
-        raise Refusal(f"[{roller.name}] cannot be rolled here. {table.disabled[roller.name]}")
+    roller = _in_play(head.roller or _choose_roller(form, text, sheet, table), table)
     with _speaking_for(roller):
         if roller.reach and (form.chat or roller.words_are_reason):
             end = roller.reach(text, sheet)
@@ -178,6 +183,6 @@ def _speaking_for(roller: Roller) -> Iterator[None]:
         if not refusal.example and roller.examples:
             refusal.example = f"[{roller.name}]{roller.examples[0].arguments}[/{roller.name}]"
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         logger.warning("Roller %s failed on a tag with %s", roller.name, type(error).__name__)
         raise Refusal(f"The {roller.name} roller failed to read this. Tell the admin.") from error

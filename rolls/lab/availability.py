@@ -1,13 +1,83 @@
-"""Which rollers may be rolled on this instance."""
+"""Which rollers may be rolled on this instance, and at which version."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from django.conf import settings
 
 from rolls.dice import Roller, registry
+from rolls.lab.fingerprints import RELEASED, fingerprint
+from rolls.models import Release
 
 
-def disabled_rollers() -> Mapping[str, str]:
-    return {}
+class Pin(NamedTuple):
+    """The version that is enabled, and the fingerprint that it is held to."""
+
+    version: int
+    fingerprint: str
+
+
+def is_live() -> bool:
+    """Everywhere else, the newest version of every installed roller works."""
+    return bool(settings.RPOL_INSTANCE == "live")
+
+
+def enabled_versions() -> dict[str, Pin]:
+    """A built-in roller is enabled until the database has something to say of it."""
+    rows = list(Release.objects.values_list("roller", "version", "fingerprint", "enabled"))
+    decided = {name for name, *_ in rows}
+    return {
+        name: Pin(version, pinned)
+        for (name, version), pinned in sorted(RELEASED.items())
+        if name not in decided
+    } | {name: Pin(version, pinned) for name, version, pinned, enabled in rows if enabled}
+
+
+def in_play(name: str, pin: Pin | None) -> Roller | str:
+    """The version that rolls on live, or the reason why none does."""
+    if pin is None:
+        return "It is not enabled on this site. An admin can enable it."
+    roller = registry().get(name, pin.version)
+    if roller is None:
+        return f"Version {pin.version} is enabled, but the site has not loaded it. Tell an admin."
+    if fingerprint(roller) != pin.fingerprint:
+        return (
+            f"The rules of version {pin.version} have changed since it was enabled. Tell an admin."
+        )
+    return roller
+
+
+class _Disabled(Mapping[str, str | Roller]):
+    """Asks the database when first read, and fingerprints only the rollers that it is asked of."""
+
+    @cached_property
+    def _pins(self) -> dict[str, Pin]:
+        return enabled_versions()
+
+    def __getitem__(self, name: str) -> str | Roller:
+        newest = registry().latest(name)
+        if (
+            newest is None
+            or (allowed := in_play(newest.name, self._pins.get(newest.name))) is newest
+        ):
+            raise KeyError(name)
+        return allowed
+
+    def __iter__(self) -> Iterator[str]:
+        return (roller.name for roller in registry().current() if roller.name in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def disabled_rollers() -> Mapping[str, str | Roller]:
+    """For `Table.disabled`. Make one for each request, so that a change needs no restart."""
+    return _Disabled() if is_live() else {}
 
 
 def available_rollers() -> list[Roller]:
-    return list(registry().current())
+    """Each roller that can be rolled here, at the version that rolls."""
+    disabled = disabled_rollers()
+    allowed = (disabled.get(newest.name, newest) for newest in registry().current())
+    return [roller for roller in allowed if isinstance(roller, Roller)]

@@ -148,6 +148,7 @@ ROLLER = Roller(
     count_dice=lambda inputs: int(inputs["pool"]),
     reads_braces=True,
     unordered_from=1,
+    probes=("3+2 vs 8", "1+1 vs 9", "2-1"),
     outcomes={
         "dramatic_success": Outcome("Dramatic Success", success=True),
         "success": Outcome("Success", success=True),

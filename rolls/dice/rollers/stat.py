@@ -163,6 +163,7 @@ ROLLER = Roller(
     title="StatRoll",
     aliases=("statroll",),
     help=HELP,
+    probes=("WS 45 +10", "S 42 unnatural 5"),
     parse=parse,
     roll=roll,
     describe=describe,

@@ -120,6 +120,7 @@ ROLLER = Roller(
     words_are_reason=True,
     reads_braces=True,
     total_key="value",
+    probes=("Drive 45", "*Drive 30", "*Drive"),
     outcomes=OUTCOMES,
     flags={"flipped": "Flip-flopped"},
     fields=(

@@ -126,6 +126,14 @@ ROLLER = Roller(
     count_dice=lambda inputs: read_expression(inputs["expression"]).dice_count,
     split=split,
     throws=throws,
+    probes=(
+        "2d6+3 vs 9",
+        "(d%-dF)*3/2 vs <=45",
+        "3d4r1kh2",
+        "3d4ro1dl",
+        "2d6!kl+2d4!!dh",
+        "3d10>=8-d6<=2",
+    ),
     reach=reach,
     reads_braces=True,
     outcomes={

@@ -1,0 +1,90 @@
+"""The lab's writes: reporting on a trial, signing off, enabling and disabling."""
+
+from django.db import IntegrityError, transaction
+
+from rolls.dice import Refusal, Roller
+from rolls.lab.availability import enabled_versions
+from rolls.lab.checking import check_roller
+from rolls.lab.fingerprints import RELEASED, as_fingerprint, fingerprint
+from rolls.lab.trials import Trial
+from rolls.models import Release, SignOff, TrialReport
+
+
+def report_trial(*, trial: Trial, tester_id: int, verdict: str, note: str, seen: str) -> None:
+    """`seen` is the fingerprint on the tester's page. The same report sent twice is kept once."""
+    if seen != (fingerprint(trial.roller) or ""):
+        raise Refusal("The roller has changed since you tried it. Look at this trial again first.")
+    report = {
+        "roller": trial.roller.name,
+        "version": trial.roller.version,
+        "fingerprint": seen,
+        "tester_id": tester_id,
+        "verdict": verdict,
+        "note": note,
+        "tag": trial.tag,
+        "sheet": trial.sheet_text,
+        "dice": trial.dice_text,
+        "shown": "\n".join(shown.text for shown in trial.shown),
+    }
+    with transaction.atomic():
+        if not TrialReport.objects.filter(**report).exists():
+            TrialReport.objects.create(**report)
+
+
+def sign_off(*, roller: Roller, admin_id: int, expected: str) -> SignOff:
+    return SignOff.objects.get_or_create(
+        roller=roller.name,
+        version=roller.version,
+        fingerprint=_checked(roller, expected),
+        defaults={"admin_id": admin_id},
+    )[0]
+
+
+def enable_roller(*, roller: Roller, expected: str = "") -> Release:
+    """Put this version in play, in place of any other. `expected` is beta's fingerprint."""
+    # The check takes seconds, so it runs before the database is locked.
+    found = _checked(roller, expected)
+    try:
+        return _release(roller, found)
+    except IntegrityError:
+        raise Refusal("Another admin has just enabled this roller. Look at it again.") from None
+
+
+@transaction.atomic
+def _release(roller: Roller, found: str) -> Release:
+    first = {"fingerprint": RELEASED.get((roller.name, roller.version), found), "enabled": False}
+    release, _ = Release.objects.get_or_create(
+        roller=roller.name, version=roller.version, defaults=first
+    )
+    if release.fingerprint != found:
+        raise Refusal(
+            f"Version {roller.version} of {roller.name} was enabled as {release.fingerprint}, and "
+            f"is now {found}. Put that code back, and release the new rules as a new version."
+        )
+    Release.objects.filter(roller=roller.name).update(enabled=False)
+    release.enabled = True
+    release.save(update_fields=["enabled"])
+    return release
+
+
+@transaction.atomic
+def disable_roller(*, name: str) -> None:
+    if pin := enabled_versions().get(name):
+        Release.objects.update_or_create(
+            roller=name,
+            version=pin.version,
+            defaults={"enabled": False},
+            create_defaults={"enabled": False, "fingerprint": pin.fingerprint},
+        )
+
+
+def _checked(roller: Roller, expected: str) -> str:
+    check = check_roller(roller)
+    if check.fault:
+        raise Refusal(f"Version {roller.version} of {roller.name} fails its check. {check.fault}")
+    if expected.strip() and as_fingerprint(expected) != check.fingerprint:
+        raise Refusal(
+            f"The fingerprint here is {check.fingerprint}, not {expected.strip()[:40]}, so this is "
+            "not the roller that was tested."
+        )
+    return check.fingerprint

@@ -1,0 +1,202 @@
+"""What `rpol rollers check` asks of a version. This runs in a child process: see `checking`."""
+
+import json
+import os
+import resource
+import sys
+from contextlib import suppress
+from typing import Any
+
+from rolls.dice import (
+    Actor,
+    Description,
+    Die,
+    Example,
+    FixedDice,
+    PlannedRoll,
+    Refusal,
+    Roll,
+    Roller,
+    Sheet,
+    Table,
+    WrongDice,
+    as_text,
+    read_tag,
+    registry,
+)
+from rolls.dice.running import storable
+from rolls.lab.fingerprints import take_fingerprint
+from rolls.lab.probing import Probe, SameFaces, Throw, Throws, probes_of
+from rolls.lab.watchdog import NeverEnds
+from rolls.lab.watching import Fault, brief, lines_run, only_given_dice
+from rolls.proof.canonical import UnstorableError, canonical
+from rolls.proof.play import MAX_INPUTS_BYTES, MAX_RESULT_BYTES
+
+MEMORY_BYTES = 512 * 1024 * 1024
+CPU_SECONDS = 40
+
+
+class Examination:
+    def __init__(self, roller: Roller) -> None:
+        self.roller = roller
+        self.tags = self.throws = self.tags_in_full = 0
+        self._tag = ""
+        self._throw: Throw | None = None
+
+    def run(self) -> dict[str, Any]:
+        """The fingerprint and how much was tried, or else the first fault."""
+        try:
+            fingerprint = self._examine()
+        except NeverEnds:
+            return self._fault("it does not end")
+        except MemoryError:
+            return self._fault(f"it needs more than {MEMORY_BYTES // 2**20} MB of memory")
+        except Fault as fault:
+            return self._fault(str(fault))
+        except (Exception, SystemExit) as error:
+            return self._fault(f"it raises {type(error).__name__}: {error}")
+        tried = {"tags": self.tags, "throws": self.throws, "tags_in_full": self.tags_in_full}
+        return {"fingerprint": fingerprint, **tried}
+
+    def _fault(self, what: str) -> dict[str, Any]:
+        faces = self._throw.faces if self._throw else []
+        shown = ", ".join(map(str, faces[:20])) + (", …" if len(faces) > 20 else "")
+        where = f"On {self._tag}{f' with dice {shown}' if faces else ''}, " if self._tag else ""
+        sentence = f"{where}{what[:500].rstrip('.')}."
+        return {"fault": sentence[0].upper() + sentence[1:]}
+
+    def _examine(self) -> str:
+        roller = self.roller
+        if not roller.examples:
+            raise Fault("it has no worked examples")
+        given = [*map(Probe.of, roller.examples), *probes_of(roller)]
+        probes = list({repr(probe): probe for probe in given}.values())
+        for probe in probes:
+            self._try_dice(probe, most=10_000, samples=500)
+        for example in roller.examples:
+            self._work(example)
+        for varied in (varied for probe in probes for varied in probe.variations()):
+            self._try_dice(varied, most=100, samples=10, may_refuse=True)
+        return self._fingerprint()
+
+    def _read(self, probe: Probe, *, may_refuse: bool = False) -> list[PlannedRoll]:
+        self._tag, self._throw = probe.tag(self.roller), None
+        table = Table(Actor(None, "", Sheet(probe.sheet)), disabled={self.roller.name: self.roller})
+        try:
+            with brief(), only_given_dice():
+                planned = read_tag(self._tag, table)
+        except Refusal as refusal:
+            if may_refuse:
+                return []
+            raise refusal.__cause__ or Fault(f"it refuses the tag: {refusal.message}") from None
+        with brief():
+            again = read_tag(self._tag, table)
+        stored = [_stored(each.inputs, "inputs", MAX_INPUTS_BYTES) for each in planned]
+        if stored != [canonical(each.inputs) for each in again]:
+            raise Fault("it is not deterministic: a second reading gives other inputs")
+        return planned
+
+    def _try_dice(self, probe: Probe, *, most: int, samples: int, may_refuse: bool = False) -> None:
+        for planned in self._read(probe, may_refuse=may_refuse):
+            for throw in (throws := Throws(most=most, samples=samples)):
+                self._throw = throw
+                with brief():
+                    self._roll_twice(planned, throw)
+                self.throws += 1
+            self.tags += 1
+            self.tags_in_full += throws.complete
+
+    def _roll_twice(self, planned: PlannedRoll, throw: Throw) -> None:
+        inputs = storable(planned.inputs)
+        with only_given_dice():
+            result = self.roller.roll(inputs, throw)
+        stored = _stored(result, "result", MAX_RESULT_BYTES)
+        if inputs != planned.inputs:
+            raise Fault("it changes its inputs")
+        again = Throw(SameFaces(throw.faces))
+        repeated = _stored(self.roller.roll(inputs, again), "result", MAX_RESULT_BYTES)
+        if (repeated, again.sides) != (stored, throw.sides):
+            raise Fault(f"it is not deterministic: it gives {_both(stored, 'and then', repeated)}")
+        self._describe(planned, throw, json.loads(stored))
+
+    def _describe(self, planned: PlannedRoll, throw: Throw, result: dict[str, Any]) -> None:
+        roller, outcome = self.roller, result.get("outcome")
+        if outcome is not None and outcome not in list(roller.outcomes):
+            raise Fault(f"it gives the outcome {outcome!r}, which is not in its `outcomes`")
+        if roller.summarise:
+            roller.summarise(planned.inputs)
+        if not roller.describe:
+            return
+        dice = list(map(Die, throw.sides, throw.faces))
+        sheet = {entry["name"]: entry["value"] for entry in planned.sheet}
+        told = roller.describe(Roll(planned.inputs, dice, result, sheet, "", planned.tag))
+        if not isinstance(told, Description):
+            raise Fault(f"its `describe` returns a {type(told).__name__}, not a Description")
+        try:
+            as_text(told)
+        except (AttributeError, TypeError):
+            raise Fault("its description holds something that is neither text nor a Die") from None
+        if undeclared := sorted(set(told.flags) - set(roller.flags)):
+            raise Fault(f"it raises the flag {undeclared[0]!r}, which is not in its `flags`")
+
+    def _work(self, example: Example) -> None:
+        planned, dice = self._read(Probe.of(example)), FixedDice(example.faces)
+        self._throw = Throw(dice)
+        try:
+            with brief():
+                results = [self.roller.roll(each.inputs, self._throw) for each in planned]
+        except WrongDice as error:
+            raise Fault(f"the example's dice do not fit. {error}") from None
+        if dice.left:
+            raise Fault(f"the example has {dice.left} more dice than the roller draws")
+        got = _stored(results[0], "result", MAX_RESULT_BYTES)
+        if got != (said := _stored(example.result, "example's result", MAX_RESULT_BYTES)):
+            raise Fault(f"it gives {_both(got, 'but its example says', said)}")
+
+    def _fingerprint(self) -> str:
+        """Take it, and make sure that it sees every rule that the examples show."""
+        self._tag, self._throw = "", None
+        with lines_run() as covered:
+            fingerprint = take_fingerprint(self.roller)
+        for example in self.roller.examples:
+            planned, dice = self._read(Probe.of(example))[0], SameFaces(example.faces)
+            with lines_run() as needed:
+                self.roller.roll(planned.inputs, dice)
+            if missed := sorted(needed - covered):
+                file, line = missed[0]
+                raise Fault(
+                    f"it runs line {line} of {file.rpartition('/')[2]}, which its fingerprint "
+                    "never reaches. List this example in `probes`, with the first one"
+                )
+        return fingerprint
+
+
+def _both(first: bytes, link: str, second: bytes) -> str:
+    return f"{first.decode()[:200]} {link} {second.decode()[:200]}"
+
+
+def _stored(values: object, what: str, limit: int) -> bytes:
+    try:
+        return canonical(storable(values), limit=limit)
+    except (TypeError, Refusal, UnstorableError) as error:
+        raise Fault(
+            f"its {what} cannot be stored ({error}). Return a dict of whole numbers, text, "
+            "True, False, None, lists and dicts"
+        ) from None
+
+
+def main(name: str, version: str) -> None:
+    for kind, limit in ((resource.RLIMIT_AS, MEMORY_BYTES), (resource.RLIMIT_CPU, CPU_SECONDS)):
+        with suppress(ValueError, OSError):  # macOS has no limit on memory.
+            resource.setrlimit(kind, (limit, limit))
+    # The answer keeps standard output to itself, whatever the roller prints.
+    answer = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    roller = registry().get(name, int(version))
+    gone = {"fault": "This version no longer loads. If its package has changed, restart the site."}
+    with answer:
+        json.dump(Examination(roller).run() if roller else gone, answer)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""The roller lab, and the admin's pages for rollers."""

@@ -1,0 +1,128 @@
+"""The lab's page. Its whole state is in its address, so that a trial can be shared."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from rolls.dice import Refusal, Roller, registry, write_sheet
+from rolls.lab.access import account_id, for_testers
+from rolls.lab.actions import report_trial
+from rolls.lab.charts import chart
+from rolls.lab.comparison import compare
+from rolls.lab.fingerprints import fingerprint
+from rolls.lab.forms import ReportForm, TrialForm
+from rolls.lab.probing import Probe
+from rolls.lab.survey import survey
+from rolls.lab.trials import Trial, lab_query, name_fault, run_trial
+from rolls.lab.watchdog import NeverEnds, stopped_after
+
+SECONDS_ALLOWED = 5
+
+
+@require_safe
+@for_testers
+def lab(request: HttpRequest) -> HttpResponse:
+    form = TrialForm(request.GET if "tag" in request.GET else None, label_suffix="")
+    if form.is_valid() and not form.cleaned_data["dice"] and form.cleaned_data["seed"] is None:
+        given = form.cleaned_data
+        seed, against = secrets.randbelow(10**9) + 1, given["against"]
+        query = lab_query(tag=given["tag"], sheet=given["sheet"], seed=seed, against=against)
+        return redirect(reverse("lab") + query)
+    return _page(request, form, _trial(form), ReportForm())
+
+
+@require_POST
+@for_testers
+def report(request: HttpRequest) -> HttpResponse:
+    form, sent = TrialForm(request.POST), ReportForm(request.POST)
+    trial = _trial(form)
+    if trial and sent.is_valid():
+        said = sent.cleaned_data
+        try:
+            report_trial(
+                trial=trial,
+                tester_id=account_id(request),
+                verdict=said["verdict"],
+                note=said["note"],
+                seen=said["fingerprint"],
+            )
+        except Refusal as refusal:
+            sent.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Thank you. The admin will see your report and its dice.")
+            query = lab_query(tag=trial.tag, sheet=trial.sheet_text, dice=trial.dice_text)
+            return redirect(reverse("lab") + query)
+    return _page(request, form, trial, sent)
+
+
+def _page(
+    request: HttpRequest, form: TrialForm, trial: Trial | None, sent: ReportForm
+) -> HttpResponse:
+    context: dict[str, Any] = {"form": form, "trial": trial, "report": sent}
+    if trial:
+        context["query"] = lab_query(tag=trial.tag, sheet=trial.sheet_text)
+        try:
+            with _containing_faults():
+                context |= _findings(trial, form.cleaned_data["against"])
+        except Refusal as refusal:
+            context["fault"] = refusal.message
+        context["fingerprint"] = fingerprint(trial.roller)
+    context["starts"] = [(roller, _start(roller)) for roller in registry().current()]
+    status = 422 if form.errors or sent.errors else 200
+    return render(request, "rolls/lab.html", context, status=status)
+
+
+def _trial(form: TrialForm) -> Trial | None:
+    if not form.is_valid():
+        return None
+    given = form.cleaned_data
+    try:
+        with _containing_faults():
+            return run_trial(
+                tag=given["tag"], sheet=given["sheet"], faces=given["dice"], seed=given["seed"] or 0
+            )
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+        return None
+
+
+def _findings(trial: Trial, against: int | None) -> dict[str, Any]:
+    found = survey(trial.planned[0])
+    others = registry().versions(trial.roller.name)[:-1]
+    findings = {"summary": trial.planned[0].summary, "survey": found, "chart": chart(found.odds)}
+    if others:
+        other = next((each for each in others if each.version == against), others[-1])
+        findings |= {"others": others, "comparison": compare(trial, other)}
+    return findings
+
+
+def _start(roller: Roller) -> str:
+    """The lab's query for a roller's first example."""
+    try:
+        first = Probe.of(roller.examples[0])
+        return lab_query(tag=first.tag(roller), sheet=write_sheet(first.sheet))
+    except Exception:
+        return ""
+
+
+@contextmanager
+def _containing_faults() -> Iterator[None]:
+    """A roller on trial may do anything, and its tester gets a message."""
+    try:
+        with stopped_after(SECONDS_ALLOWED):
+            yield
+    except Refusal:
+        raise
+    except NeverEnds:
+        raise Refusal(
+            f"The roller did not end, and was stopped after {SECONDS_ALLOWED} seconds."
+        ) from None
+    except (Exception, SystemExit) as error:
+        raise Refusal(f"The roller is faulty. {name_fault(error)}") from None
