@@ -1,1 +1,88 @@
-"""Facts about a roll that a GM may want to look at."""
+"""Facts about a roll that a GM may want to look at, and the columns that the log finds it by."""
+
+from django.db import models
+
+from games.models.audiences import Audience
+from games.models.games import Game
+from games.models.records import PostedRoll
+from games.models.threads import Thread
+
+
+class Listing(models.Model):
+    """A roll's line in the log's index. Nothing is shown from here."""
+
+    roll = models.OneToOneField(PostedRoll, models.CASCADE, primary_key=True)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="+", db_index=False)
+    seq = models.PositiveBigIntegerField()
+    time = models.DateTimeField()
+    roller = models.CharField(max_length=64)
+    outcome = models.CharField(max_length=64, blank=True)
+    terms = models.CharField(max_length=16, help_text="Alike when one character repeats a check.")
+    words = models.TextField(help_text="Its character, reason and tag, folded for search.")
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("game", "seq"), name="listing_order"),
+            models.Index(fields=("game", "time", "seq"), name="listing_by_time"),
+            models.Index(fields=("game", "roller", "seq"), name="listing_by_roller"),
+            models.Index(fields=("game", "outcome", "seq"), name="listing_by_outcome"),
+            models.Index(fields=("thread", "game", "seq"), name="listing_by_thread"),
+            models.Index(fields=("terms", "time", "seq"), name="listing_by_terms"),
+        )
+
+    def __str__(self) -> str:
+        return self.roll_id
+
+
+class Flag(models.Model):
+    """One fact, and who could know it. A fact that several audiences know has a row for each."""
+
+    class Kind(models.TextChoices):
+        ADDED_LATER = "added_later", "Added in an edit"
+        REMOVED = "removed", "Removed from the text"
+        EDITED = "edited", "Edited after rolling"
+        DELETED = "deleted", "Post deleted"
+        TYPED_VALUE = "typed_value", "Differs from the sheet"
+        UNSTARRED_FLIP = "unstarred_flip", "Flip-flop without a star"
+        SHEET_RAISED = "sheet_raised", "Sheet raised before use"
+        REPEATED = "repeated", "Same check again"
+        VOIDED = "voided"
+        OVERRULED = "overruled"
+        REVEALED = "revealed"
+
+    class Scope(models.TextChoices):
+        """Who gets it, besides the GMs, of those who see the roll."""
+
+        ROLL = "roll", "All of them"
+        AUTHOR = "author", "The post's author"
+        READERS = "readers", "The post's readers who are in `audience` and in none of `unless`"
+        SHEET = "sheet", "The character's player"
+        EARLIER = "earlier", "Whoever sees an earlier try at the check"
+
+    roll = models.ForeignKey(PostedRoll, models.CASCADE, related_name="flags")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    seq = models.PositiveBigIntegerField(help_text="The roll's, so that a list needs no sort.")
+    kind = models.CharField(max_length=16, choices=Kind)
+    detail = models.TextField(blank=True)
+    scope = models.CharField(max_length=8, choices=Scope, default=Scope.ROLL)
+    audience = models.ForeignKey(
+        Audience, models.CASCADE, null=True, related_name="+", db_index=False
+    )
+    unless = models.ManyToManyField(Audience, related_name="+")
+    seen = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("game", "kind", "seq"), name="flags_by_kind"),
+            models.Index(
+                fields=("game", "seq"), condition=models.Q(seen=False), name="flags_unseen"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.kind
+
+    @classmethod
+    def on(cls, roll: PostedRoll, kind: str, **fields: object) -> "Flag":
+        return cls(roll=roll, game_id=roll.game_id, seq=roll.seq, kind=kind, **fields)
