@@ -1,8 +1,44 @@
-"""Finding words in a game, among only those that the reader may see."""
+"""Finding words in a game, among only those that the reader may see.
 
+The database narrows the posts by the reader's passages. Each is then matched as that reader sees
+it, because a phrase may run into or out of a secret line.
+"""
+
+import re
 import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
-from rolls.dice import fold_name
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from games.access.posts import readable_passages, visible_posts
+from games.access.readers import Reader
+from games.access.threads import readable_threads
+from games.models import Post, Thread
+from games.reading.posts import ShownPost, show_posts
+from games.reading.threads import with_speakers
+from rolls.dice import Refusal, check_text, fold_name
+
+MAX_QUERY_LENGTH = 200
+MAX_WORDS = 20
+HITS_PER_PAGE = 20
+# A phrase of common words may be in few of the posts that hold them all.
+MOST_POSTS_READ = 1000
+_BATCH = 25
+_BEFORE, _AFTER = 60, 120
+_MOST_PIECES = 3
+
+# Unicode does not take these apart into a letter and a mark.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"}
+)
+_TERM = re.compile(r'["«»]([^"«»]*)["«»]?|([^\s"«»]+)')
+
+Span = tuple[int, int]
 
 
 def fold(text: str) -> str:
@@ -10,4 +46,144 @@ def fold(text: str) -> str:
     text = fold_name(text)
     if text.isascii():
         return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return bare.translate(_PLAIN_LETTERS)
+
+
+class Hit(NamedTuple):
+    shown: ShownPost
+    excerpt: SafeString
+
+
+@dataclass(frozen=True)
+class Results:
+    """`cursor` is a post's key: a primary key would show how many unseen posts lie between."""
+
+    hits: list[Hit]
+    cursor: str | None = None
+
+
+def search_posts(reader: Reader, query: str, cursor: str = "") -> Results:
+    """A page of the posts that hold every word and quoted phrase, newest first."""
+    terms = _terms(query)
+    hits: list[Hit] = []
+    last_read = None
+    for count, shown in enumerate(_read(reader, _candidates(reader, terms, cursor))):
+        hit = _hit(shown, terms)
+        if count == MOST_POSTS_READ or (hit and len(hits) == HITS_PER_PAGE):
+            return Results(hits, last_read)
+        if hit:
+            hits.append(hit)
+        last_read = shown.post.key
+    return Results(hits)
+
+
+def search_titles(reader: Reader, query: str) -> list[Thread]:
+    terms = _terms(query)
+    threads = readable_threads(reader).select_related("group").order_by("-pk")
+    return [each for each in threads if all(term in fold(each.title) for term in terms)]
+
+
+def _terms(query: str) -> list[str]:
+    check_text(query)
+    if len(query) > MAX_QUERY_LENGTH:
+        raise Refusal(f"A search can have at most {MAX_QUERY_LENGTH} characters.")
+    found = (phrase.split() or word.split() for phrase, word in _TERM.findall(fold(query)))
+    terms = [words for words in found if words]
+    if not terms:
+        raise Refusal("Type a word to look for.")
+    if sum(map(len, terms)) > MAX_WORDS:
+        raise Refusal(f"A search can have at most {MAX_WORDS} words.")
+    return [" ".join(words) for words in terms]
+
+
+def _candidates(reader: Reader, terms: Sequence[str], cursor: str) -> QuerySet[Post]:
+    posts = Post.objects.filter(thread__in=readable_threads(reader))
+    passages = readable_passages(reader).filter(post=OuterRef("pk"))
+    for word in dict.fromkeys(" ".join(terms).split()):
+        posts = posts.filter(Exists(passages.filter(text__contains=word)))
+    if cursor:
+        check_text(cursor)
+        last = visible_posts(reader).filter(key=cursor).values_list("pk", flat=True).first()
+        if last is None:
+            raise Refusal("That page of results is out of date. Search again.")
+        posts = posts.filter(pk__lt=last)
+    return with_speakers(posts).select_related("thread").order_by("-pk")
+
+
+def _read(reader: Reader, newest_first: QuerySet[Post]) -> Iterator[ShownPost]:
+    batch = list(newest_first[:_BATCH])
+    while batch:
+        yield from show_posts(reader, batch)
+        if len(batch) < _BATCH:
+            return
+        batch = list(newest_first.filter(pk__lt=batch[-1].pk)[:_BATCH])
+
+
+def _hit(shown: ShownPost, terms: Sequence[str]) -> Hit | None:
+    text = " ".join(shown.text.split())
+    folded, places = _fold_with_places(text)
+    firsts, spans = [], []
+    for term in terms:
+        matches = re.finditer(" +".join(map(re.escape, term.split())), folded)
+        # A match takes in the accents that follow its last letter.
+        found = [
+            (places[m.start()], max(places[m.end()], places[m.end() - 1] + 1)) for m in matches
+        ]
+        if not found:
+            return None
+        firsts.append(found[0])
+        spans += found
+    return Hit(shown, _excerpt(text, firsts, _merged(spans)))
+
+
+def _fold_with_places(text: str) -> tuple[str, Sequence[int]]:
+    """The folded text, and for each of its letters, and its end, the place in `text`."""
+    if text.isascii():
+        return text.lower(), range(len(text) + 1)
+    pieces = list(map(_fold_letter, text))
+    return "".join(pieces), [*(n for n, piece in enumerate(pieces) for _ in piece), len(text)]
+
+
+@lru_cache(maxsize=4096)
+def _fold_letter(letter: str) -> str:
+    return fold(f"|{letter}|")[1:-1]  # The bars keep a space from being trimmed.
+
+
+def _merged(spans: Sequence[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _excerpt(text: str, firsts: Sequence[Span], marks: Sequence[Span]) -> SafeString:
+    """The words round each term's first match."""
+    pieces = _merged([_surroundings(text, span) for span in firsts])[:_MOST_PIECES]
+    html = " … ".join(_marked(text, piece, marks) for piece in pieces)
+    opening = "… " if pieces[0][0] else ""
+    closing = " …" if pieces[-1][1] < len(text) else ""
+    return mark_safe(opening + html + closing)
+
+
+def _surroundings(text: str, match: Span) -> Span:
+    start, end = max(match[0] - _BEFORE, 0), min(match[1] + _AFTER, len(text))
+    if start and (space := text.find(" ", start, match[0])) >= 0:
+        start = space + 1
+    if end < len(text) and (space := text.rfind(" ", match[1], end)) >= 0:
+        end = space
+    return start, end
+
+
+def _marked(text: str, piece: Span, marks: Sequence[Span]) -> str:
+    position, stop = piece
+    html = ""
+    for start, end in marks:
+        start, end = max(start, position), min(end, stop)
+        if start < end:
+            html += format_html("{}<mark>{}</mark>", text[position:start], text[start:end])
+            position = end
+    return html + escape(text[position:stop])

@@ -10,6 +10,7 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
+from games.notifying.sender import Sender
 from rpol.environment import SetupError
 
 THREADS_PER_WORKER = 4
@@ -38,6 +39,7 @@ def listen(address: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int) ->
 
 class Server(BaseApplication):
     def __init__(self, listener: socket.socket, *, workers: int) -> None:
+        sender = Sender()
         self.options = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
@@ -52,6 +54,9 @@ class Server(BaseApplication):
             "forwarded_allow_ips": "",
             "loglevel": "warning",
             "proc_name": "rpol",
+            # Each worker sends mail from its own copy, started after the fork.
+            "post_worker_init": lambda worker: sender.start(),
+            "worker_exit": lambda arbiter, worker: sender.stop(),
         }
         super().__init__()
 

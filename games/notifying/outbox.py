@@ -1,7 +1,54 @@
 """Mail that is waiting to go."""
 
+from datetime import datetime, time, timedelta, tzinfo
+
+from django.conf import settings
+from django.utils import timezone
+
 from games.models import Post
+from games.models.notifications import Letter, Subscription
+
+DAILY_HOUR = 7
+
+
+def why_no_mail() -> str | None:
+    if settings.RPOL_INSTANCE != "live":
+        return f"The {settings.RPOL_INSTANCE} site sends no mail."
+    if not settings.RPOL_MAIL:
+        return "This site sends no mail: its host has not set RPOL_EMAIL_URL and RPOL_URL."
+    if not settings.RPOL_URL:
+        return "This site sends no mail: its host has not set RPOL_URL, which links in mail need."
+    return None
 
 
 def announce(post: Post) -> None:
-    pass
+    """Call in the post's transaction. Whether it holds anything for each is asked on sending."""
+    if why_no_mail():
+        return
+    subscriptions = (
+        Subscription.objects.filter(member__game=post.thread.game_id, member__user__is_active=True)
+        .exclude(member__user=post.author_id)
+        .select_related("member__user")
+    )
+    Letter.objects.bulk_create(
+        Letter(
+            mailbox_id=each.member.user_id,
+            post=post,
+            daily=each.daily,
+            due=due_time(each.member.user.zone, daily=each.daily),
+        )
+        for each in subscriptions
+    )
+
+
+def due_time(zone: tzinfo, *, daily: bool) -> datetime:
+    now = timezone.now()
+    if not daily:
+        return now
+    morning = morning_of(now, zone)
+    return morning if morning > now else morning + timedelta(days=1)
+
+
+def morning_of(moment: datetime, zone: tzinfo) -> datetime:
+    """When daily mail goes on that day, by the reader's clock."""
+    return datetime.combine(moment.astimezone(zone).date(), time(DAILY_HOUR), zone)

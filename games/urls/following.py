@@ -1,5 +1,24 @@
 """Routes for search, notifications and exports."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.views import exports, notifications, search
+
+BOOK, JSON = {"kind": "html"}, {"kind": "json"}
+
+urlpatterns = [
+    path("games/<int:game_id>/search/", search.search, name="search"),
+    path("games/<int:game_id>/book/", exports.game, BOOK, name="game_book"),
+    path("games/<int:game_id>/export/", exports.game, JSON, name="game_export"),
+    path("threads/<int:thread_id>/book/", exports.thread, BOOK, name="thread_book"),
+    path("threads/<int:thread_id>/export/", exports.thread, JSON, name="thread_export"),
+    path("notifications/", notifications.notifications, name="notifications"),
+    path("notifications/confirm/", notifications.ask_to_confirm, name="ask_to_confirm"),
+    path(
+        "notifications/confirm/<str:token>/", notifications.confirm_address, name="confirm_address"
+    ),
+    path("notifications/feed/", notifications.replace_feed, name="replace_feed"),
+    path("notifications/feed/revoke/", notifications.revoke_feed, name="revoke_feed"),
+    path("unsubscribe/<str:token>/", notifications.unsubscribe, name="unsubscribe"),
+    path("feeds/<str:token>/", notifications.feed, name="feed"),
+]

@@ -1,0 +1,133 @@
+"""An edition as JSON, with the game's ledger. docs/following.md gives the format."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from games.access.characters import may_use_sheet
+from games.access.rolls import readable_entries
+from games.exports.edition import Edition
+from games.exports.offsite import html_of, name_of, text_of, title_of
+from games.models import Character, Thread
+from games.portraits import CONTENT_TYPE
+from games.reading.markings import result_text
+from games.reading.posts import ShownPost
+from games.reading.rolls import ShownRoll
+from rolls.ledger import export_lines
+
+FORMAT = "rpol-export/1"
+_FROM_THE_LEDGER = ("id", "visibility", "character", "roller", "reason", "inputs", "dice", "result")
+
+Json = dict[str, Any]
+
+
+def write_archive(edition: Edition) -> Iterator[str]:
+    reader = edition.reader
+    yield _left_open(_heading(edition))
+    yield from _list("characters", ([_json(_character(edition, c))] for c in edition.cast()))
+    yield from _list("threads", (_thread(edition, thread) for thread in edition.threads))
+    # Last, so that it covers every roll above, even one made while the file was being written.
+    lines = export_lines(reader.game.ledger, readable=readable_entries(reader))
+    yield from _list("ledger", ([line.removesuffix("\n")] for line in lines))
+    yield "}\n"
+
+
+def _json(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _left_open(value: Json) -> str:
+    return _json(value).removesuffix("}")
+
+
+def _list(name: str, items: Iterable[Iterable[str]]) -> Iterator[str]:
+    """One more member of an open object. Each item comes as the pieces of its JSON."""
+    yield f',\n"{name}": ['
+    for position, pieces in enumerate(items):
+        yield ",\n" if position else "\n"
+        yield from pieces
+    yield "\n]"
+
+
+def _time(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _heading(edition: Edition) -> Json:
+    game = edition.reader.game
+    return {
+        "format": FORMAT,
+        "exported": _time(edition.made),
+        "scope": "thread" if edition.thread else "game",
+        "game": {
+            "name": game.name,
+            "description": game.description,
+            "system": game.system or None,
+            "url": edition.site + game.get_absolute_url(),
+        },
+    }
+
+
+def _character(edition: Edition, character: Character) -> Json:
+    image = edition.portrait_of(character)
+    open_sheet = may_use_sheet(edition.reader, character)
+    return {
+        "number": character.number,
+        "name": character.name,
+        "description": character.description,
+        "status": [character.status_1, character.status_2],
+        "colour": character.colour or None,
+        "hidden": character.hidden,
+        "retired": character.retired,
+        "portrait": image and f"data:{CONTENT_TYPE};base64,{b64encode(image).decode()}",
+        "sheet": character.sheet if open_sheet else None,
+        "notes": character.notes if open_sheet else None,
+    }
+
+
+def _thread(edition: Edition, thread: Thread) -> Iterator[str]:
+    yield _left_open(
+        {
+            "id": thread.pk,
+            "title": title_of(thread),
+            "created": _time(thread.created),
+            "group": thread.group.name if thread.group else None,
+            "private": thread.private,
+            "pinned": thread.pinned,
+            "closed": thread.closed,
+            "archived": thread.archived,
+        }
+    )
+    posts = (shown for batch in edition.posts_in(thread) for shown in batch)
+    yield from _list("posts", ([_json(_post(edition, shown))] for shown in posts))
+    yield "}"
+
+
+def _post(edition: Edition, shown: ShownPost) -> Json:
+    post, stamp = shown.post, shown.stamp
+    return {
+        "id": post.key,
+        "number": post.number,
+        "aside": bool(post.aside),
+        "character": shown.character.number if shown.character else None,
+        "name": name_of(post),
+        "created": _time(post.created),
+        "written_by_gm": post.stand_in,
+        "edited": stamp._asdict() | {"time": _time(stamp.time)} if stamp else None,
+        "withdrawn": post.is_withdrawn,
+        "html": html_of(shown, edition.site),
+        "text": text_of(shown),
+        "rolls": [_roll(roll) for roll in shown.rolls],
+    }
+
+
+def _roll(roll: ShownRoll) -> Json:
+    record = roll.record
+    if roll.sealed:
+        return record
+    return {name: record[name] for name in _FROM_THE_LEDGER} | {
+        "summary": result_text(roll),
+        "voided": roll.voided,
+    }

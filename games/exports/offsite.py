@@ -1,0 +1,81 @@
+"""A shown post, fit to leave the site in a file, a mail or a feed.
+
+These get passed on, so they name no account, and they load nothing from anywhere.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+
+from django.utils.safestring import SafeString, mark_safe
+
+from games.markup.tree import Element, Line, Node, Tree
+from games.models import Post, Thread
+from games.reading.posts import ShownPost
+from games.reading.requests import ShownRequest
+
+# A player's "<" is always escaped, so this matches only real links.
+_LINK_TO_THIS_SITE = re.compile(r'(<a\b[^<>]*? href=")/')
+_NOT_A_ROLL = str.maketrans("⟦⟧", "[]")
+
+
+def title_of(thread: Thread) -> str:
+    """On the site, a request to join is titled with its applicant's account."""
+    return "Request to join" if thread.applicant_id else thread.title
+
+
+def name_of(post: Post) -> str:
+    """An applicant has no character, and on the site posts under their account's name."""
+    return post.name if post.character_id else "Applicant"
+
+
+def html_of(shown: ShownPost, site: str) -> SafeString:
+    """With each picture as a link, and the site's address in links to it."""
+    requests = {pk: _without_buttons(request) for pk, request in shown.requests.items()}
+    html = replace(shown, tree=_changed(shown.tree, _picture_as_link), requests=requests).html
+    return mark_safe(_LINK_TO_THIS_SITE.sub(lambda link: f"{link[1]}{escape(site)}/", html))
+
+
+def text_of(shown: ShownPost) -> str:
+    """Plain text, in which only a real roll stands between ⟦ and ⟧."""
+    text = replace(shown, tree=_changed(shown.tree, _without_roll_brackets)).text
+    # Each roll is written once. Any more brackets came in a reason or a name, so trust none.
+    genuine = text.count("⟦") == text.count("⟧") == len(shown.rolls)
+    return text if genuine else text.translate(_NOT_A_ROLL)
+
+
+def unspoiled_text_of(shown: ShownPost) -> str:
+    """For mail and feeds, which cannot fold a spoiler away."""
+    return text_of(replace(shown, tree=_changed(shown.tree, _spoiler_left_out)))
+
+
+def _without_buttons(request: ShownRequest) -> ShownRequest:
+    return replace(request, answers=[each._replace(may_answer=False) for each in request.answers])
+
+
+def _changed(tree: Tree, change: Callable[[Node], Node]) -> Tree:
+    return tuple(
+        node._replace(children=_changed(node.children, change))
+        if isinstance(node, Element | Line)
+        else node
+        for node in map(change, tree)
+    )
+
+
+def _picture_as_link(node: Node) -> Node:
+    if isinstance(node, Element) and node.tag == "img":
+        return Element("url", node.value, (f"[Picture: {node.value}]",))
+    return node
+
+
+def _without_roll_brackets(node: Node) -> Node:
+    if isinstance(node, Element):
+        return node._replace(value=node.value.translate(_NOT_A_ROLL))
+    return node.translate(_NOT_A_ROLL) if isinstance(node, str) else node
+
+
+def _spoiler_left_out(node: Node) -> Node:
+    if isinstance(node, Element) and node.tag == "spoiler":
+        return node._replace(children=("read it on the site",))
+    return node

@@ -1,0 +1,28 @@
+"""The choice of mail for each of an account's games."""
+
+from collections.abc import Sequence
+
+from django import forms
+from django.http import QueryDict
+
+from games.models.notifications import Pace
+from games.notifying.choices import Choice
+
+
+class MailForm(forms.Form):
+    def __init__(self, data: QueryDict | None, *, games: Sequence[Choice]) -> None:
+        super().__init__(data)
+        for game, pace in games:
+            self.fields[f"game-{game.pk}"] = forms.ChoiceField(
+                label=game.name,
+                choices=Pace.choices,
+                initial=pace.value,
+                widget=forms.RadioSelect,
+                # A game joined since the page was loaded is left as it is.
+                required=False,
+            )
+
+    @property
+    def paces(self) -> dict[int, str]:
+        chosen = self.cleaned_data.items()
+        return {int(name.removeprefix("game-")): pace for name, pace in chosen if pace}

@@ -1,0 +1,25 @@
+"""`rpol send-mail`: one round of the outbox, for a site that `rpol serve` does not run."""
+
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from games.models.notifications import Letter
+from games.notifying.outbox import why_no_mail
+from games.notifying.sending import Outcome, send_due_mail
+
+
+class Command(BaseCommand):
+    help = "Send the mail that is due. `rpol serve` does this by itself. Exits with 1 if any fails."
+    requires_system_checks = []
+
+    def handle(self, **options: Any) -> None:
+        if reason := why_no_mail():
+            raise CommandError(reason, returncode=2)
+        outcomes = send_due_mail()
+        self.stdout.write(
+            f"Mail sent: {outcomes[Outcome.SENT]}. Refused: {outcomes[Outcome.REFUSED]}. "
+            f"To retry: {outcomes[Outcome.WILL_RETRY]}. Letters waiting: {Letter.objects.count()}."
+        )
+        if outcomes[Outcome.REFUSED] or outcomes[Outcome.WILL_RETRY]:
+            raise SystemExit(1)

@@ -1,0 +1,50 @@
+"""What an account has chosen, as its page and the API both show it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.contrib.auth import get_user_model
+
+from games.access.notifications import seats_of, working_feeds
+from games.models import Game
+from games.models.notifications import Mailbox, Pace, Subscription
+from games.notifying.links import address_digest, feed_path, is_confirmed
+from games.notifying.outbox import why_no_mail
+
+
+class Choice(NamedTuple):
+    game: Game
+    pace: Pace
+
+
+@dataclass(frozen=True)
+class Choices:
+    why_no_mail: str | None
+    address: str
+    confirmed: bool
+    link_sent: bool
+    undelivered: datetime | None
+    games: list[Choice]
+    feed_path: str | None
+
+    @property
+    def wants_mail(self) -> bool:
+        return any(choice.pace != Pace.OFF for choice in self.games)
+
+
+def choices_of(user_id: int) -> Choices:
+    user = get_user_model().objects.get(pk=user_id)
+    mailbox = Mailbox.objects.filter(user=user).first() or Mailbox()
+    mailbox.user = user
+    paces = {each.pk: each.pace for each in Subscription.objects.filter(member__user=user)}
+    feed = working_feeds().filter(user=user).first()
+    return Choices(
+        why_no_mail=why_no_mail(),
+        address=user.email,
+        confirmed=is_confirmed(mailbox),
+        link_sent=mailbox.asked == address_digest(mailbox),
+        undelivered=mailbox.undelivered,
+        games=[Choice(seat.game, paces.get(seat.pk, Pace.OFF)) for seat in seats_of(user_id)],
+        feed_path=feed_path(feed) if feed else None,
+    )

@@ -1,0 +1,74 @@
+"""An account's newest posts from all its games, as Atom."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import linebreaks
+from django.utils.xmlutils import SimplerXMLGenerator
+
+from games.access.notifications import reader_at, seats_of, show_tidings, tidings
+from games.exports.offsite import name_of, title_of, unspoiled_text_of
+from games.models.notifications import Feed
+from games.reading.posts import ShownPost
+
+FEED_LENGTH = 50
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class _Atom(Atom1Feed):
+    def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:  # type: ignore[override]
+        super().add_item_elements(handler, item)
+        handler.addQuickElement("content", item["content"], {"type": "html"})
+
+    def latest_post_date(self) -> datetime:
+        """Django's would be the present for an empty feed, which would seem always to change."""
+        return super().latest_post_date() if self.items else self.feed["since"]
+
+
+def write_feed(feed: Feed, site: str) -> str:
+    """It leaves out its own address, which a feed reader would pass on with a shared entry."""
+    atom = _Atom(
+        title="rpol: new posts in your games",
+        link=f"{site}/",
+        description=None,
+        feed_guid=f"{site}/#feed-{feed.key[:8]}",
+        author_name="rpol",
+        since=feed.user.date_joined,
+    )
+    for shown in _newest(feed.pk):
+        post, game = shown.post, shown.reader.game
+        link = site + post.get_absolute_url()
+        atom.add_item(
+            title=_for_xml(f"{name_of(post)} in {title_of(post.thread)} ({game})"),
+            link=link,
+            description=None,
+            unique_id=link,
+            author_name=_for_xml(name_of(post)),
+            categories=[_for_xml(game.name)],
+            pubdate=post.created,
+            updateddate=shown.stamp.time if shown.stamp else post.created,
+            # From the text: without the site's styles, a player's markup could pass for a roll.
+            content=linebreaks(_for_xml(unspoiled_text_of(shown)), autoescape=True),
+        )
+    return atom.writeString("utf-8")
+
+
+def _newest(user_id: int) -> list[ShownPost]:
+    readers = [reader_at(seat) for seat in seats_of(user_id)]
+    latest = [
+        list(tidings(reader).order_by("-pk").values_list("pk", flat=True)[:FEED_LENGTH])
+        for reader in readers
+    ]
+    newest = set(sorted(pk for ids in latest for pk in ids)[-FEED_LENGTH:])
+    posts = [
+        shown
+        for reader, ids in zip(readers, latest, strict=True)
+        for shown in show_tidings(reader, [pk for pk in ids if pk in newest])
+    ]
+    return sorted(posts, key=lambda shown: shown.post.pk, reverse=True)
+
+
+def _for_xml(text: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", text)

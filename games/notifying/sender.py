@@ -1,0 +1,46 @@
+"""The thread that keeps the outbox empty while the site is served."""
+
+import logging
+import threading
+
+from django.db import close_old_connections, connection
+
+from games.notifying.outbox import why_no_mail
+from games.notifying.sending import send_due_mail
+
+POLL_SECONDS = 3.0
+_SECONDS_TO_FINISH = 5
+
+log = logging.getLogger(__name__)
+
+
+class Sender:
+    """Start it in the process that will keep it: no thread survives a fork."""
+
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def start(self) -> None:
+        if not why_no_mail():
+            self._thread = threading.Thread(target=self._run, name="mail", daemon=True)
+            self._thread.start()
+
+    def stop(self) -> None:
+        """Let a mail that is on its way finish, so that it is not sent again."""
+        self._stopping.set()
+        if self._thread:
+            self._thread.join(_SECONDS_TO_FINISH)
+
+    def _run(self) -> None:
+        failing = False
+        while not self._stopping.wait(POLL_SECONDS):
+            try:
+                close_old_connections()
+                send_due_mail(self._stopping.is_set)
+                failing = False
+            except Exception:
+                if not failing:
+                    log.exception("Cannot work through the outbox; will keep trying")
+                failing = True
+        connection.close()

@@ -1,0 +1,19 @@
+"""Downloading a game or a thread."""
+
+from django.http import HttpRequest, StreamingHttpResponse
+from django.views.decorators.http import require_safe
+
+from games.access.games import load_game, view_as
+from games.access.threads import load_thread
+from games.exports.download import download
+
+
+@require_safe
+def game(request: HttpRequest, game_id: int, kind: str) -> StreamingHttpResponse:
+    reader = view_as(load_game(request.user, game_id), request.GET.get("as"))
+    return download(request, kind, reader)
+
+
+@require_safe
+def thread(request: HttpRequest, thread_id: int, kind: str) -> StreamingHttpResponse:
+    return download(request, kind, *load_thread(request.user, thread_id, request.GET.get("as")))

@@ -1,0 +1,93 @@
+"""Choosing mail and a feed, and the pages that their links lead to."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import (
+    conditional_page,
+    require_http_methods,
+    require_POST,
+    require_safe,
+)
+
+from games.access.notifications import load_feed, load_mailbox
+from games.actions import notifications as actions
+from games.addresses import absolute
+from games.forms.notifications import MailForm
+from games.notifying.choices import choices_of
+from games.notifying.feed import write_feed
+from games.notifying.outbox import DAILY_HOUR
+from games.views.forms import account_id, posted, refusals_as_messages, refusals_on
+
+
+@login_required
+@never_cache
+def notifications(request: HttpRequest) -> HttpResponse:
+    choices = choices_of(account_id(request))
+    form = MailForm(posted(request), games=choices.games)
+    if form.is_valid():
+        with refusals_on(form):
+            actions.choose_mail(user_id=account_id(request), paces=form.paces)
+            messages.success(request, "Your choices are saved.")
+            return redirect("notifications")
+    context = {"choices": choices, "form": form, "daily_hour": DAILY_HOUR}
+    return render(request, "games/following/notifications.html", context)
+
+
+@login_required
+@require_POST
+def ask_to_confirm(request: HttpRequest) -> HttpResponse:
+    with refusals_as_messages(request):
+        actions.ask_to_confirm(user_id=account_id(request))
+        messages.success(request, "A new link is on its way.")
+    return redirect("notifications")
+
+
+@login_required
+def confirm_address(request: HttpRequest, token: str) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "games/following/confirm.html")
+    with refusals_as_messages(request):
+        actions.confirm_address(user_id=account_id(request), token=token)
+        messages.success(request, "Your address is confirmed.")
+    return redirect("notifications")
+
+
+@csrf_exempt
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """RFC 8058: a POST with no cookie acts, and is not redirected. A link checker's GET doesn't."""
+    mailbox = load_mailbox(token)
+    if done := request.method == "POST":
+        actions.stop_mail(mailbox=mailbox)
+    return render(request, "games/following/unsubscribe.html", {"done": done})
+
+
+@login_required
+@require_POST
+def replace_feed(request: HttpRequest) -> HttpResponse:
+    actions.replace_feed(user_id=account_id(request))
+    messages.success(request, "Your feed has a new address, below. No other address works.")
+    return redirect(reverse("notifications", fragment="feed"))
+
+
+@login_required
+@require_POST
+def revoke_feed(request: HttpRequest) -> HttpResponse:
+    actions.revoke_feed(user_id=account_id(request))
+    messages.success(request, "Your feed is off, and its address no longer works.")
+    return redirect("notifications")
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+@conditional_page
+def feed(request: HttpRequest, token: str) -> HttpResponse:
+    atom = write_feed(load_feed(token), absolute(request, "/").removesuffix("/"))
+    headers = {"X-Robots-Tag": "noindex"}
+    return HttpResponse(atom, "application/atom+xml; charset=utf-8", headers=headers)

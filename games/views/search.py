@@ -1,0 +1,23 @@
+"""Searching a game."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.access.games import load_game, view_as
+from games.search import MAX_QUERY_LENGTH, search_posts, search_titles
+from rolls.dice import Refusal
+
+
+@require_safe
+def search(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = view_as(load_game(request.user, game_id), request.GET.get("as"))
+    query, cursor = request.GET.get("q", "").strip(), request.GET.get("cursor", "")
+    context = {"reader": reader, "query": query, "cursor": cursor, "longest": MAX_QUERY_LENGTH}
+    if query:
+        try:
+            context["results"] = search_posts(reader, query, cursor)
+            context["threads"] = [] if cursor else search_titles(reader, query)
+        except Refusal as refusal:
+            context["refusal"] = str(refusal)
+    return render(request, "games/following/search.html", context)
