@@ -1,8 +1,26 @@
-"""Full addresses, for links that leave the site."""
+"""Addresses of the site's pages."""
+
+from functools import cache
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
+
+_ANY_ID = "000000"
 
 
 def absolute(request: HttpRequest, path: str) -> str:
+    """For a link that leaves the site."""
     return f"{settings.RPOL_URL}{path}" if settings.RPOL_URL else request.build_absolute_uri(path)
+
+
+def path_to(route: str, key: object) -> str:
+    """`reverse` for a route that takes one id. A thread's page needs some two hundred."""
+    before, after = _round_the_id(route)
+    return f"{before}{key}{after}"
+
+
+@cache
+def _round_the_id(route: str) -> tuple[str, str]:
+    before, _, after = reverse(route, args=[_ANY_ID]).partition(_ANY_ID)
+    return before, after

@@ -2,8 +2,8 @@
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 
+from games.addresses import path_to
 from games.models.games import NAME_LENGTH, Game, Group, Language
 
 NARRATOR = 1
@@ -44,7 +44,7 @@ class Character(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("character", args=[self.pk])
+        return path_to("character", self.pk)
 
     @property
     def is_narrator(self) -> bool:

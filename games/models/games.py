@@ -4,7 +4,8 @@ import secrets
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
+
+from games.addresses import path_to
 
 NAME_LENGTH = 60
 
@@ -23,7 +24,7 @@ class Game(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("game", args=[self.pk])
+        return path_to("game", self.pk)
 
 
 class Role(models.TextChoices):
@@ -95,7 +96,7 @@ class Invitation(models.Model):
         return f"Invitation to {self.game}"
 
     def get_absolute_url(self) -> str:
-        return reverse("invitation", args=[self.token])
+        return path_to("invitation", self.token)
 
 
 class JoinRequest(models.Model):

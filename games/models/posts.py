@@ -2,9 +2,9 @@
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
+from games.addresses import path_to
 from games.models.audiences import Audience
 from games.models.characters import Character
 from games.models.games import Game
@@ -50,7 +50,7 @@ class Post(models.Model):
         return f"#{self.label}"
 
     def get_absolute_url(self) -> str:
-        return reverse("post", args=[self.key])
+        return path_to("post", self.key)
 
     @property
     def label(self) -> str:

@@ -2,8 +2,8 @@
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 
+from games.addresses import path_to
 from games.models.audiences import Audience
 from games.models.characters import Character
 from games.models.games import Game
@@ -37,7 +37,7 @@ class PostedRoll(models.Model):
         return self.roll_id
 
     def get_absolute_url(self) -> str:
-        return reverse("roll", args=[self.pk])
+        return path_to("roll", self.pk)
 
 
 class Event(models.Model):

@@ -2,8 +2,8 @@
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 
+from games.addresses import path_to
 from games.models.characters import Character
 from games.models.games import Game, Group
 
@@ -42,7 +42,7 @@ class Thread(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("thread", args=[self.pk])
+        return path_to("thread", self.pk)
 
     @property
     def is_restricted(self) -> bool:

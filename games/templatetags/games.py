@@ -4,35 +4,25 @@ from collections.abc import Iterable
 
 from django import template
 from django.core.paginator import Page
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games import addresses
-from games.models import Character
+from games.access.readers import Reader
+from games.portraits import portrait_html
+from games.reading.posts import ShownPost
+from games.views.articles import Articles
 from rolls.dice import registry
 
 register = template.Library()
 
-_SMALL_WORDS = {"a", "an", "the", "of", "on", "in"}
+register.simple_tag(portrait_html, name="portrait")
 
 
 @register.simple_tag
-def portrait(character: Character | None, name: str = "", size: str = "") -> SafeString:
-    """A character's picture, or else the initials of its name."""
-    if character and character.portrait_key:
-        url = reverse("portrait", args=[character.pk, character.portrait_key])
-        return format_html('<img class="portrait {}" src="{}" alt="" loading="lazy">', size, url)
-    name = name or str(character)
-    words = [word for word in name.split() if word[0].isalnum()] or [name]
-    words = [word for word in words if word.lower() not in _SMALL_WORDS] or words
-    initials = "".join(word[0] for word in words[:1] + words[1:][-1:])
-    return format_html(
-        '<span class="portrait {} {}" aria-hidden="true">{}</span>',
-        size,
-        f"colour-{character.colour}" if character and character.colour else "",
-        name if name == "GM" else initials.upper(),
-    )
+def articles(
+    reader: Reader, posts: list[ShownPost], why_not: str | None, first_unread: ShownPost | None
+) -> SafeString:
+    return Articles(reader, may_reply=not why_not).draw(posts, first_unread)
 
 
 @register.filter
