@@ -5,6 +5,7 @@ from django.db import transaction
 from games.access.readers import Reader, require_gm, require_running
 from games.actions.events import record_event
 from games.actions.locking import lock
+from games.audit.flagging import flag_verdict
 from games.models import Event, PostedRoll
 from rolls.dice import Refusal, check_text
 from rolls.models import Roll
@@ -17,7 +18,7 @@ def void_roll(*, reader: Reader, roll: PostedRoll, reason: str) -> Event:
     reader = _take(reader, reason, "void a roll")
     if roll.events.filter(type=Event.Type.VOID).exists():
         raise Refusal("This roll is already void.")
-    return record_event(reader, Event.Type.VOID, roll=roll, reason=reason)
+    return _record(reader, Event.Type.VOID, roll, reason)
 
 
 @transaction.atomic
@@ -26,7 +27,7 @@ def overrule_roll(*, reader: Reader, roll: PostedRoll, reason: str) -> Event:
     last = roll.events.filter(type=Event.Type.RULING).order_by("seq").last()
     if last and last.entry.data["reason"] == reason:
         raise Refusal("That ruling already stands.")
-    return record_event(reader, Event.Type.RULING, roll=roll, reason=reason)
+    return _record(reader, Event.Type.RULING, roll, reason)
 
 
 @transaction.atomic
@@ -36,7 +37,15 @@ def reveal_roll(*, reader: Reader, roll: PostedRoll, reason: str) -> Event:
         raise Refusal("Everyone can already see this roll.")
     if roll.events.filter(type=Event.Type.REVEAL).exists():
         raise Refusal("This roll has already been revealed.")
-    return record_event(reader, Event.Type.REVEAL, roll=roll, reason=reason)
+    return _record(reader, Event.Type.REVEAL, roll, reason)
+
+
+VERDICTS = {"void": void_roll, "ruling": overrule_roll, "reveal": reveal_roll}
+
+
+def _record(reader: Reader, type: Event.Type, roll: PostedRoll, reason: str) -> Event:
+    flag_verdict(roll, type)
+    return record_event(reader, type, roll=roll, reason=reason)
 
 
 def _take(reader: Reader, reason: str, to: str) -> Reader:

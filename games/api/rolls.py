@@ -1,23 +1,68 @@
 """Recorded rolls, and the ledger that holds them."""
 
-from django.http import Http404
+from typing import Any
+
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import exceptions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.access.rolls import find_roll, sent_to_gm, visible_rolls
-from games.api.base import CURSOR, VIEW_AS, View, page_of
+from games.access.rolls import find_roll, load_roll, sent_to_gm, visible_rolls
+from games.actions.seen import mark_seen
+from games.actions.verdicts import REASON_LENGTH, VERDICTS
+from games.api.base import CURSOR, VIEW_AS, Serializer, View, page_of
 from games.api.records import RollSerializer
+from games.audit.exports import ledger_file, receipt_file
+from games.audit.filters import FilterForm
+from games.audit.finding import Search, rolls_at
+from games.audit.flags import MEANINGS, show_flags
+from games.models.flags import Flag
 from games.reading.rolls import ShownRoll, show_rolls, with_records
+
+_MOMENT = "A date (2026-01-31) or an ISO 8601 time, inclusive. UTC with a token, unless it says."
+_FLAGS = "\n".join(f"- `{kind}`: {meaning}" for kind, meaning in MEANINGS.items())
+FILTERS = [
+    OpenApiParameter("character", int, description="The id of the character it was rolled for."),
+    OpenApiParameter("thread", int, description="The id of the thread it was rolled in."),
+    OpenApiParameter("roller", description="A roller's name, such as `lug`."),
+    OpenApiParameter("outcome", description="Exactly `result.outcome`, such as `success`."),
+    OpenApiParameter("flag", enum=Flag.Kind.values, description=_FLAGS),
+    OpenApiParameter("since", description=_MOMENT),
+    OpenApiParameter("until", description=_MOMENT),
+    OpenApiParameter(
+        "q", description="Words in its reason, tag or character's name, in any case or accents."
+    ),
+    OpenApiParameter("unseen", bool, description="For a GM: it has a flag not marked as seen."),
+]
+
+
+class ReasonSerializer(Serializer):
+    reason = serializers.CharField(max_length=REASON_LENGTH)
+
+
+class FlagSerializer(Serializer):
+    flag = serializers.ChoiceField(Flag.Kind.choices, source="kind")
+    text = serializers.CharField()
+    earlier = serializers.CharField(
+        source="earlier.id", allow_null=True, help_text="For `repeated`, the roll before."
+    )
 
 
 class Rolls(View):
-    @extend_schema(parameters=[CURSOR, VIEW_AS], responses=page_of(RollSerializer))
+    @extend_schema(parameters=[*FILTERS, CURSOR, VIEW_AS], responses=page_of(RollSerializer))
     def get(self, request: Request, game_id: int) -> Response:
-        """The rolls that you may see, newest first."""
-        rolls = with_records(visible_rolls(self.reader(game_id)))
-        return self.page(RollSerializer, rolls, order="-seq", show=show_rolls)
+        """The rolls that you may see, newest first. An id that you do not know of finds none."""
+        reader, form = self.reader(game_id), FilterForm(request.query_params)
+        if not form.is_valid():
+            raise exceptions.ValidationError({name: [*why] for name, why in form.errors.items()})
+
+        def show(rows: list[Any]) -> list[ShownRoll]:
+            return show_rolls(with_records(rolls_at(reader, [row.seq for row in rows])))
+
+        found = Search(reader, form.filters()).rolls()
+        return self.page(RollSerializer, found, order="-seq", show=show)
 
 
 class OneRoll(View):
@@ -31,7 +76,62 @@ class OneRoll(View):
         raise Http404
 
 
+class Flags(View):
+    @extend_schema(parameters=[VIEW_AS], responses=page_of(FlagSerializer))
+    def get(self, request: Request, roll_id: str) -> Response:
+        """The roll's flags, as far as they follow from what you may see."""
+        reader, roll = load_roll(request.user, roll_id, self.as_)
+        flags = show_flags(reader, show_rolls([roll]))[roll.pk]
+        return Response({"next": None, "results": self.answer(FlagSerializer, flags)})
+
+
+class Seen(View):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, roll_id: str) -> Response:
+        """For a GM: take the roll off the list of what needs a look."""
+        reader, roll = load_roll(request.user, roll_id)
+        mark_seen(reader=reader, flag_ids=list(roll.flags.values_list("pk", flat=True)))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Verdict(View):
+    @extend_schema(request=ReasonSerializer, responses=RollSerializer)
+    def post(self, request: Request, roll_id: str, action: str) -> Response:
+        """For a GM. It adds an entry to the ledger, and the dice stay as they fell."""
+        reader, roll = load_roll(request.user, roll_id)
+        VERDICTS[action](reader=reader, roll=roll, **self.sent(ReasonSerializer))
+        return Response(self.answer(RollSerializer, show_rolls([roll])[0]))
+
+
+class FileView(View):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The file has one type, whatever is asked for, and a refusal is JSON."""
+        return super().perform_content_negotiation(request, force=True)
+
+
+class Ledger(FileView):
+    @extend_schema(parameters=[VIEW_AS], responses={(200, "application/jsonl"): str})
+    def get(self, request: Request, game_id: int) -> StreamingHttpResponse:
+        """The file that `rpol verify` checks. An entry that you may not see has a null body."""
+        return ledger_file(self.reader(game_id))
+
+
+class Checkpoint(FileView):
+    @extend_schema(responses={(200, "text/plain"): str})
+    def get(self, request: Request, game_id: int) -> HttpResponse:
+        """The signed note that covers the whole ledger. Keep it as a receipt."""
+        return receipt_file(self.reader(game_id))
+
+
 urlpatterns = [
     path("games/<int:game_id>/rolls/", Rolls.as_view(), name="rolls"),
+    path("games/<int:game_id>/ledger/", Ledger.as_view(), name="ledger"),
+    path("games/<int:game_id>/checkpoint/", Checkpoint.as_view(), name="checkpoint"),
     path("rolls/<slug:roll_id>/", OneRoll.as_view(), name="roll"),
+    path("rolls/<slug:roll_id>/flags/", Flags.as_view(), name="flags"),
+    path("rolls/<slug:roll_id>/seen/", Seen.as_view(), name="seen"),
+    *(
+        path(f"rolls/<slug:roll_id>/{action}/", Verdict.as_view(), {"action": action}, name=action)
+        for action in VERDICTS
+    ),
 ]

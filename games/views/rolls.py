@@ -1,25 +1,98 @@
-"""The roll log, and each roll's page."""
+"""One roll's page, and what a GM can say about the roll there."""
 
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
-from games.access.games import load_game, view_as
+from games.access.readers import Reader, require_gm
 from games.access.rolls import load_roll, visible_rolls
-from games.reading.markings import result_html
-from games.reading.rolls import show_rolls, with_records
+from games.actions.verdicts import REASON_LENGTH, VERDICTS
+from games.audit.diff import then_and_now
+from games.audit.timeline import roll_items
+from games.forms.fields import Writing
+from games.models import Event, PostedRoll
+from games.reading.rolls import ShownRoll, show_rolls, with_records
+from games.views.forms import refusals_on
+from rolls.ledger import LedgerError, roll_evidence
+from rolls.models import Roll
+
+NEIGHBOURS = 3
+_DONE = {
+    "void": "The roll is void. Its dice stay on record.",
+    "ruling": "Your ruling now stands beside the dice.",
+    "reveal": "The roll is revealed to its thread’s readers.",
+}
 
 
-@require_safe
-def log(request: HttpRequest, game_id: int) -> HttpResponse:
-    reader = view_as(load_game(request.user, game_id), request.GET.get("as"))
-    rolls = show_rolls(with_records(visible_rolls(reader)).order_by("-seq")[:50])
-    results = [result_html(roll, show_character=True) for roll in rolls]
-    return render(request, "games/log.html", {"reader": reader, "results": results})
+class VerdictForm(forms.Form):
+    reason = Writing(
+        rows=3,
+        label="Your reason or ruling",
+        max_length=REASON_LENGTH,
+        help_text="It shows beside the roll, goes into the ledger and cannot be taken back.",
+    )
 
 
 @require_safe
 def roll(request: HttpRequest, roll_id: str) -> HttpResponse:
     reader, posted = load_roll(request.user, roll_id, request.GET.get("as"))
-    results = [result_html(show_rolls([posted])[0], show_character=True)]
-    return render(request, "games/log.html", {"reader": reader, "results": results})
+    return _page(request, reader, posted, VerdictForm())
+
+
+@login_required
+@require_POST
+def verdict(request: HttpRequest, roll_id: str, action: str) -> HttpResponse:
+    reader, posted = load_roll(request.user, roll_id)
+    require_gm(reader, "void, overrule or reveal a roll")
+    form = VerdictForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form, "reason"):
+            VERDICTS[action](reader=reader, roll=posted, reason=form.cleaned_data["reason"].strip())
+            messages.success(request, _DONE[action])
+            return redirect(posted)
+    form.fields["reason"].widget.attrs["autofocus"] = True
+    return _page(request, reader, posted, form, status=400)
+
+
+def _page(
+    request: HttpRequest, reader: Reader, posted: PostedRoll, form: VerdictForm, status: int = 200
+) -> HttpResponse:
+    (item,) = roll_items(reader, PostedRoll.objects.filter(pk=posted.pk))
+    assert item.roll
+    revealed = any(event.type == Event.Type.REVEAL for event in item.roll.verdicts)
+    context = {
+        "reader": reader,
+        "item": item,
+        "record": item.roll.record,
+        "told": item.roll.description,
+        "form": form,
+        "may_reveal": posted.visibility != Roll.Visibility.OPEN and not revealed,
+        "revealed": revealed,
+        "text": then_and_now(reader, posted) if item.post else None,
+        "neighbours": _neighbours(reader, posted) if item.character else [],
+        **_evidence(posted),
+    }
+    return render(request, "games/audit/roll.html", context, status=status)
+
+
+def _neighbours(reader: Reader, posted: PostedRoll) -> list[ShownRoll]:
+    """The character's rolls on either side of this one, and itself, oldest first."""
+    theirs = with_records(visible_rolls(reader).filter(character=posted.character_id))
+    before = list(theirs.filter(seq__lt=posted.seq).order_by("-seq")[:NEIGHBOURS])
+    after = list(theirs.filter(seq__gt=posted.seq).order_by("seq")[:NEIGHBOURS])
+    return show_rolls([*before[::-1], posted, *after]) if before or after else []
+
+
+def _evidence(posted: PostedRoll) -> dict[str, Any]:
+    """It holds the roll's tag and reason, so a post that an admin hid has none."""
+    if posted.post.hidden:
+        return {}
+    try:
+        return {"evidence": roll_evidence(posted.roll)}
+    except LedgerError as error:
+        return {"damage": str(error)}

@@ -1,14 +1,17 @@
 """`rpol verify`: check an exported ledger offline, or every ledger in the database."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
+from games.audit.links import check_links
+from games.models import Game
 from rolls.ledger import triggers, verify_stored
 from rolls.models import Ledger
-from rolls.proof import Report, verify_file
+from rolls.proof import Fault, Report, verify_file
 from rolls.proof.reading import MAX_RECEIPT_BYTES
 from rolls.proof.report import printable
 
@@ -70,11 +73,17 @@ class Command(BaseCommand):
         return 1 if 1 in statuses else max(statuses, default=0)
 
     def verify_ledger(self, ledger: Ledger) -> Report:
-        def show_progress(done: int) -> None:
+        def show_progress(what: str, done: int) -> None:
             if done % PROGRESS_EVERY == 0:
-                self.say(f"  {done:,} of {ledger.size:,} entries")
+                self.say(f"  {done:,} of {ledger.size:,} {what}")
 
-        return verify_stored(ledger, progress=show_progress)
+        report = verify_stored(ledger, progress=partial(show_progress, "entries"))
+        if not report.fault and (game := Game.objects.filter(ledger=ledger).first()):
+            try:
+                check_links(game, report.entries, partial(show_progress, "links to pages"))
+            except Fault as fault:
+                report.fault = fault
+        return report
 
     def say(self, *lines: str) -> None:
         """Print at once, and spell out any name that the terminal has no letters for."""

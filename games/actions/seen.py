@@ -1,0 +1,12 @@
+"""Taking flags off the GMs' list of what needs a look. The flags themselves stay."""
+
+from collections.abc import Collection
+
+from games.access.readers import Reader, require_gm
+from games.models.flags import Flag
+
+
+def mark_seen(*, reader: Reader, flag_ids: Collection[int]) -> None:
+    """By id, so that a flag raised since the GM looked still waits for them."""
+    require_gm(reader, "mark a flag as seen")
+    Flag.objects.filter(game=reader.game, pk__in=flag_ids).update(seen=True)

@@ -1,0 +1,85 @@
+"""A roll's post as it stood when the dice fell, and what has changed since, for one reader."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from html import escape
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString, mark_safe
+
+from games.access.readers import Reader
+from games.markup import Tree, to_text
+from games.models import PostedRoll
+from games.reading.history import show_versions
+from games.reading.posts import ShownPost, show_post
+
+# Lone surrogates, which no post can hold, so that no words can pass for a roll.
+_THIS, _OTHER = "\ud800", "\ud801"
+_ROLLS = {
+    ord(_THIS): '<span class="diff-roll">this roll</span>',
+    ord(_OTHER): '<span class="diff-roll">another roll</span>',
+}
+_WORD = re.compile(r"\w+|\s+|.")
+# Matching is quadratic. Past this many words and spaces, a change is shown whole.
+_MOST_MATCHED = 2000
+
+
+class ThenAndNow(NamedTuple):
+    """`then` is None if the reader may no longer have it, and `diff` if no word changed."""
+
+    then: ShownPost | None
+    now: ShownPost
+    diff: SafeString | None = None
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.then and not self.now.post.deleted and self.then.tree != self.now.tree)
+
+
+def then_and_now(reader: Reader, roll: PostedRoll) -> ThenAndNow:
+    """For a roll whose thread the reader can read."""
+    now = show_post(reader, roll.post)
+    so_far = [shown for revision, shown in show_versions(now) if revision.pk <= roll.revision_id]
+    if not so_far:
+        return ThenAndNow(None, now)
+    then = so_far[-1]
+    old, new = _words(then.tree, roll.pk), _words(now.tree, roll.pk)
+    if old == new or roll.post.deleted:
+        return ThenAndNow(then, now)
+    return ThenAndNow(then, now, mark_safe("".join(_marked(old, new)).translate(_ROLLS)))
+
+
+def _words(tree: Tree, roll_id: str) -> list[str]:
+    return _WORD.findall(to_text(tree, roll=lambda ref: _THIS if ref.id == roll_id else _OTHER))
+
+
+def _marked(old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    start = _shared(old, new)
+    end = _shared(old[start:][::-1], new[start:][::-1])
+    yield _html(old[:start])
+    for gone, added, kept in _changes(old[start : len(old) - end], new[start : len(new) - end]):
+        yield _html(gone, "del") + _html(added, "ins") + _html(kept)
+    yield _html(old[len(old) - end :])
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(old), len(new)))
+
+
+def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[Sequence[str], ...]]:
+    """What went, what came and what then stayed. A lone space does not split a change."""
+    if max(len(old), len(new)) > _MOST_MATCHED:
+        yield old, new, ()
+        return
+    i = j = 0
+    for a, b, size in SequenceMatcher(str.isspace, old, new, autojunk=False).get_matching_blocks():
+        if not "".join(kept := old[a : a + size]).isspace():
+            yield old[i:a], new[j:b], kept
+            i, j = a + size, b + size
+
+
+def _html(words: Sequence[str], element: str = "") -> str:
+    text = escape("".join(words))
+    return f"<{element}>{text}</{element}>" if element and text else text

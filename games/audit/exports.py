@@ -1,0 +1,119 @@
+"""The log and the ledger as downloads. Each streams, a batch of entries at a time."""
+
+import csv
+import io
+import json
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from games.access.readers import Reader
+from games.access.rolls import readable_entries
+from games.audit.timeline import Item
+from games.reading.markings import result_text
+from rolls.ledger import export_lines
+
+Absolute = Callable[[str], str]
+
+_CSV_COLUMNS = (
+    "entry", "time_utc", "type", "character", "by", "account", "thread", "post", "roller",
+    "visibility", "reason", "tag", "dice", "total", "outcome", "summary", "flags", "id", "url",
+)  # fmt: skip
+_FROM_THE_RECORD = ("roller", "version", "visibility", "tag", "inputs", "sheet", "dice", "result")
+# Without it, Excel reads the file in a local code page.
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+def ledger_file(reader: Reader) -> StreamingHttpResponse:
+    lines = export_lines(reader.game.ledger, readable=readable_entries(reader))
+    return download(reader, "ledger.jsonl", "application/jsonl", lines)
+
+
+def receipt_file(reader: Reader) -> HttpResponse:
+    ledger = reader.game.ledger
+    headers = _headers(reader, f"receipt-{ledger.size}.txt", "text/plain")
+    return HttpResponse(ledger.checkpoint, headers=headers)
+
+
+def download(reader: Reader, name: str, type: str, lines: Iterable[str]) -> StreamingHttpResponse:
+    return StreamingHttpResponse(lines, headers=_headers(reader, name, type))
+
+
+def _headers(reader: Reader, name: str, type: str) -> dict[str, str]:
+    filename = f"{slugify(reader.game.name) or 'game'}-{name}"
+    return {
+        "Content-Type": f"{type}; charset=utf-8",
+        "Content-Disposition": content_disposition_header(True, filename) or "",
+        "Cache-Control": "private, no-store",
+    }
+
+
+def json_lines(items: Iterable[Item], absolute: Absolute) -> Iterator[str]:
+    yield "["
+    for place, item in enumerate(items):
+        yield (",\n" if place else "\n") + json.dumps(_as_data(item, absolute), ensure_ascii=False)
+    yield "\n]\n"
+
+
+def csv_lines(items: Iterable[Item], absolute: Absolute) -> Iterator[str]:
+    yield _BYTE_ORDER_MARK + _csv_line(_CSV_COLUMNS)
+    for item in items:
+        cells = _as_cells(item, absolute)
+        yield _csv_line(cells.get(column) for column in _CSV_COLUMNS)
+
+
+def _as_data(item: Item, absolute: Absolute) -> dict[str, Any]:
+    body = item.entry.data
+    data = {
+        "entry": item.entry.seq,
+        "time": body["time"],
+        "type": body["type"],
+        "character": item.name or None,
+        "by": item.by,
+        "thread": item.post.thread.title if item.post else None,
+        "post": item.post.label if item.post else None,
+        "reason": item.reason or None,
+        "summary": ": ".join(filter(None, [item.happening, ", ".join(item.changes)])),
+    }
+    if item.account:
+        data["account"] = item.account
+    if "changes" in body:
+        data["changes"] = body["changes"]
+    if roll := item.roll:
+        data |= {"id": roll.id, "url": absolute(roll.posted.get_absolute_url())}
+        if item.is_roll:
+            data |= {name: roll.record[name] for name in _FROM_THE_RECORD}
+            data |= {"summary": result_text(roll), "flags": [flag.kind for flag in item.flags]}
+    return data
+
+
+def _as_cells(item: Item, absolute: Absolute) -> dict[str, Any]:
+    data = _as_data(item, absolute)
+    result = data.get("result", {})
+    data |= {
+        "dice": " ".join(f"d{die['sides']}:{die['face']}" for die in data.get("dice", ())),
+        "total": result.get("total"),
+        "outcome": result.get("outcome"),
+        "flags": " ".join(data.get("flags", ())),
+        "post": data["post"] and f"#{data['post']}",
+    }
+    cells = {name: _as_text(each) if isinstance(each, str) else each for name, each in data.items()}
+    return cells | {"time_utc": f"{item.time:%Y-%m-%d %H:%M:%S}"}
+
+
+def _as_text(cell: str) -> str:
+    """An apostrophe stops a spreadsheet from running `=1+1`, or reading `3/4` as a date."""
+    start = unicodedata.normalize("NFKC", cell).lstrip()[:1]
+    is_formula = start in ("=", "+", "-", "@") or cell.startswith(("\t", "\r", "\n"))
+    is_number = start.isdigit() and not any(map(str.isalpha, cell))
+    return f"'{cell}" if is_formula or is_number else cell
+
+
+def _csv_line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
+    return line.getvalue()

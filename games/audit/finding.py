@@ -1,0 +1,125 @@
+"""The rolls and events that match a reader's filters, by their places in the ledger.
+
+Each search walks one index that is already in ledger order and stops when its page is full. That
+is why the other conditions are subqueries: a join would leave the choice to the database.
+"""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from games.access.characters import known_characters
+from games.access.readers import Reader
+from games.access.rolls import visible_events, visible_rolls
+from games.access.threads import readable_threads
+from games.audit.filters import Filters
+from games.audit.flags import known_flags, unseen_flags
+from games.models import Event, PostedRoll
+from games.models.flags import Flag, Listing
+from games.search import fold
+from rolls.models import Entry
+
+
+class Search:
+    def __init__(self, reader: Reader, filters: Filters) -> None:
+        self.reader = reader
+        self.filters = filters
+
+    def rolls(self) -> QuerySet[Any]:
+        """A row with a `seq`, and nothing else, for each roll."""
+        rows = self._roll_rows().filter(**self._span).values_list("seq", named=True)
+        return rows.none() if self._names_the_unknown else rows
+
+    def events(self) -> QuerySet[Event]:
+        filters = self.filters
+        if filters.is_for_rolls_alone or self._names_the_unknown:
+            return Event.objects.none()
+        events = visible_events(self.reader).filter(**self._span, **self._dates("entry__time"))
+        if who := filters.character:
+            events = events.filter(
+                Q(character=who) | Q(post__character=who) | Q(roll__character=who)
+            )
+        if where := filters.thread:
+            events = events.filter(Q(post__thread=where) | Q(roll__post__thread=where))
+        return events
+
+    def key_changes(self) -> QuerySet[Entry]:
+        if self.filters.is_for_rolls_alone or self._names_the_unknown:
+            return Entry.objects.none()
+        return key_changes(self.reader).filter(**self._dates("time"))
+
+    def _roll_rows(self) -> QuerySet[Any]:
+        rolls = visible_rolls(self.reader)
+        if self.filters.character:
+            rolls = rolls.filter(character=self.filters.character)
+        if self.filters.q:
+            rolls = rolls.filter(post__hidden=False)
+        listings = self._listings()
+        if (flags := self._flags()) is not None:
+            flags = flags.filter(_has(rolls)).distinct()
+            return flags if listings is None else flags.filter(_has(listings))
+        return rolls if listings is None else listings.filter(_has(rolls))
+
+    def _flags(self) -> QuerySet[Flag] | None:
+        kind = {"kind": self.filters.flag} if self.filters.flag else {}
+        if self.filters.unseen:
+            return unseen_flags(self.reader).filter(**kind)
+        if kind:
+            return known_flags(self.reader, Flag.objects.filter(game=self.reader.game, **kind))
+        return None
+
+    def _listings(self) -> QuerySet[Listing] | None:
+        exact = [(name, getattr(self.filters, name)) for name in ("thread", "roller", "outcome")]
+        conditions = [Q(pair) for pair in exact if pair[1]]
+        conditions += [Q(words__contains=word) for word in fold(self.filters.q).split()]
+        conditions += [Q(pair) for pair in self._dates("roll__roll__time").items()]
+        return self._listed.filter(*conditions) if conditions else None
+
+    @property
+    def _listed(self) -> QuerySet[Listing]:
+        return Listing.objects.filter(game=self.reader.game)
+
+    @cached_property
+    def _names_the_unknown(self) -> bool:
+        """An open roll outlives its thread's openness, and must not lead back to it."""
+        named: list[tuple[int | None, QuerySet[Any]]] = []
+        if self.filters.character:
+            named.append((self.filters.character, known_characters(self.reader)))
+        if self.filters.thread:
+            named.append((self.filters.thread, readable_threads(self.reader)))
+        return not all(known.filter(pk=pk).exists() for pk, known in named)
+
+    def _dates(self, column: str) -> dict[str, datetime]:
+        ends = {f"{column}__gte": self.filters.since, f"{column}__lte": self.filters.until}
+        return {lookup: moment for lookup, moment in ends.items() if moment}
+
+    @cached_property
+    def _span(self) -> dict[str, int]:
+        """The places of the rolls just outside the dates, so that no search walks past them."""
+        span = {}
+        if since := self.filters.since:
+            inside = self._first(Q(time__gte=since), "time", "seq")
+            span["seq__gt"] = self._first(Q(seq__lt=inside) if inside else Q(), "-seq")
+        if until := self.filters.until:
+            inside = self._first(Q(time__lte=until), "-time", "-seq")
+            span["seq__lt"] = self._first(Q(seq__gt=inside or 0), "seq")
+        return {lookup: seq for lookup, seq in span.items() if seq}
+
+    def _first(self, condition: Q, *order: str) -> int | None:
+        return self._listed.filter(condition).order_by(*order).values_list("seq", flat=True).first()
+
+
+def _has(rows: QuerySet[PostedRoll] | QuerySet[Listing]) -> Exists:
+    return Exists(rows.filter(pk=OuterRef("roll")))
+
+
+def key_changes(reader: Reader) -> QuerySet[Entry]:
+    """Every key entry after the one that starts the game."""
+    return Entry.objects.filter(ledger=reader.game.ledger_id, kind=Entry.Kind.KEY, seq__gt=0)
+
+
+def rolls_at(reader: Reader, places: list[int]) -> QuerySet[PostedRoll]:
+    """For places that a search gave."""
+    return PostedRoll.objects.filter(game=reader.game, seq__in=places).order_by("-seq")

@@ -1,0 +1,123 @@
+"""Flags as one reader gets them: only those that follow from what they may see."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+
+from games.access.readers import Reader, require_gm
+from games.access.rolls import visible_rolls
+from games.access.threads import readable_threads
+from games.audit.listings import earlier_tries
+from games.models import PostedRoll
+from games.models.flags import Flag, Listing
+from games.reading.rolls import ShownRoll, show_rolls, with_records
+
+Kind, Scope = Flag.Kind, Flag.Scope
+
+MEANINGS = {
+    Kind.ADDED_LATER: "The tag was added after the post was first sent.",
+    Kind.REMOVED: "An edit took this roll out of the text. It still stands.",
+    Kind.EDITED: "The post was edited after the dice were rolled.",
+    Kind.DELETED: "The post was deleted. The roll still stands.",
+    Kind.TYPED_VALUE: "A number typed in the tag differs from the sheet’s.",
+    Kind.UNSTARRED_FLIP: "The tag allows a flip-flop on a skill that the sheet does not star.",
+    Kind.SHEET_RAISED: "Its player raised a value that it used, in the day before.",
+    Kind.REPEATED: "This character made the same check in the hour before.",
+    Kind.VOIDED: "A GM has said that it does not count.",
+    Kind.OVERRULED: "A GM’s ruling stands beside the dice.",
+    Kind.REVEALED: "It was rolled out of sight, and a GM then revealed it.",
+}
+_MOVED = "An edit moved this roll into a line that some readers cannot see."
+
+
+class ShownFlag(NamedTuple):
+    """`unseen` has the rows that no GM has marked, and is empty for anyone but a GM."""
+
+    kind: Kind
+    text: str
+    unseen: list[int]
+    earlier: ShownRoll | None = None
+
+    @property
+    def is_verdict(self) -> bool:
+        return self.kind in (Kind.VOIDED, Kind.OVERRULED, Kind.REVEALED)
+
+
+def known_flags(reader: Reader, flags: QuerySet[Flag]) -> QuerySet[Flag]:
+    """Narrows the flags of rolls that this reader may see."""
+    if reader.is_gm:
+        return flags
+    excepted = Flag.unless.through.objects.filter(
+        flag=OuterRef("pk"), audience__in=reader.audiences()
+    )
+    about_the_text = Q(scope=Scope.AUTHOR, roll__post__author=reader.author_id or 0) | Q(
+        Q(audience=None) | Q(audience__in=reader.audiences()),
+        ~Exists(excepted),
+        scope=Scope.READERS,
+    )
+    return flags.filter(
+        Q(scope=Scope.ROLL)
+        | Q(scope=Scope.SHEET, roll__character__in=reader.character_ids)
+        | Q(about_the_text, roll__post__thread__in=readable_threads(reader))
+        | Q(scope=Scope.EARLIER) & Q(Exists(_visible_tries(reader)))
+    )
+
+
+def unseen_flags(reader: Reader) -> QuerySet[Flag]:
+    require_gm(reader, "list what needs a look")
+    return Flag.objects.filter(game=reader.game, seen=False)
+
+
+def show_flags(reader: Reader, rolls: Sequence[ShownRoll]) -> dict[str, list[ShownFlag]]:
+    """By the id of each roll, which must have come through `access.rolls`."""
+    found = list(Flag.objects.filter(roll__in=[roll.id for roll in rolls]))
+    if not reader.is_gm and any(flag.scope != Scope.ROLL for flag in found):
+        found = list(known_flags(reader, Flag.objects.filter(pk__in=[flag.pk for flag in found])))
+    rows: dict[tuple[str, str], list[Flag]] = defaultdict(list)
+    for flag in found:
+        rows[flag.roll_id, flag.kind].append(flag)
+    earlier = _last_tries(reader, [flag.pk for flag in found if flag.kind == Kind.REPEATED])
+    kinds = list(Kind)
+    return {
+        roll.id: [
+            ShownFlag(
+                kind,
+                _wording(reader, roll, kind, flags),
+                [flag.pk for flag in flags if reader.is_gm and not flag.seen],
+                earlier.get(flags[0].pk),
+            )
+            for kind in kinds
+            if (flags := rows.get((roll.id, kind)))
+        ]
+        for roll in rolls
+    }
+
+
+def _visible_tries(reader: Reader) -> QuerySet[Listing]:
+    tries = earlier_tries("roll__listing__")
+    if reader.is_gm:
+        return tries
+    return tries.filter(Exists(visible_rolls(reader).filter(pk=OuterRef("pk"))))
+
+
+def _last_tries(reader: Reader, flag_ids: list[int]) -> dict[int, ShownRoll]:
+    if not flag_ids:
+        return {}
+    last = Subquery(_visible_tries(reader).order_by("-time", "-seq").values("pk")[:1])
+    ids = dict(Flag.objects.filter(pk__in=flag_ids).values_list("pk", last))
+    found = show_rolls(with_records(PostedRoll.objects.filter(pk__in=ids.values())))
+    rolls = {roll.id: roll for roll in found}
+    return {flag_id: rolls[roll_id] for flag_id, roll_id in ids.items() if roll_id}
+
+
+def _wording(reader: Reader, roll: ShownRoll, kind: Kind, rows: list[Flag]) -> str:
+    if kind == Kind.TYPED_VALUE and (typed := roll.description.overrides):
+        return " ".join(
+            f"The tag gives {name} as {value}, and the sheet had {on_sheet}."
+            for name, value, on_sheet in typed
+        )
+    if kind == Kind.REMOVED and reader.is_gm and all(row.scope != Scope.AUTHOR for row in rows):
+        return _MOVED
+    return rows[0].detail or MEANINGS[kind]

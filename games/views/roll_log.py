@@ -1,0 +1,121 @@
+"""The log of a game's rolls and events, its downloads, and marking its flags as seen."""
+
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST, require_safe
+
+from games.access.characters import known_characters
+from games.access.games import load_game, view_as
+from games.access.readers import Reader
+from games.access.threads import readable_threads
+from games.actions.seen import mark_seen
+from games.addresses import absolute
+from games.audit import exports
+from games.audit.filters import LARGEST_KEY, FilterForm
+from games.audit.finding import Search, key_changes
+from games.audit.flags import unseen_flags
+from games.audit.timeline import read_all, read_page
+from rolls.dice import registry
+
+MOST_COUNTED = 99
+KEY_CHANGES_NAMED = 3
+_FORMATS = {
+    "csv": ("text/csv", exports.csv_lines),
+    "json": ("application/json", exports.json_lines),
+}
+
+
+def reader_at(request: HttpRequest, game_id: int) -> Reader:
+    return view_as(load_game(request.user, game_id), request.GET.get("as"))
+
+
+def whole_number(text: str, name: str) -> int:
+    """From a link or a hidden field, where no person types."""
+    try:
+        number: int = forms.IntegerField(min_value=0, max_value=LARGEST_KEY).clean(text)
+    except forms.ValidationError:
+        raise BadRequest(f"{name} must be a whole number.") from None
+    return number
+
+
+def tabs(reader: Reader) -> dict[str, Any]:
+    """What the frame of the audit pages needs. Counting stops early, to stay cheap."""
+    if not reader.is_gm:
+        return {"reader": reader}
+    waiting = len(
+        unseen_flags(reader).values("seq").distinct().order_by("-seq")[: MOST_COUNTED + 1]
+    )
+    return {"reader": reader, "waiting": waiting if waiting <= MOST_COUNTED else f"{MOST_COUNTED}+"}
+
+
+@require_safe
+def log(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = reader_at(request, game_id)
+    form = filter_form(request, reader)
+    context = tabs(reader) | {
+        "form": form,
+        "is_filtered": any(form.data.get(name) for name in form.fields if name != "unseen"),
+        "key_changes": list(key_changes(reader).order_by("-seq")[: KEY_CHANGES_NAMED + 1]),
+    }
+    if not form.is_valid():
+        return render(request, "games/audit/log.html", context, status=400)
+    before = request.GET.get("before")
+    search = Search(reader, form.filters())
+    page = read_page(search, whole_number(before, "before") if before else None)
+    unseen = [pk for item in page.items for pk in item.unseen]
+    context |= {"filters": search.filters, "page": page, "unseen": unseen}
+    return render(request, "games/audit/log.html", context)
+
+
+@require_safe
+def export(request: HttpRequest, game_id: int, format: str) -> HttpResponseBase:
+    form = FilterForm(request.GET)
+    if not form.is_valid():
+        return log(request, game_id)
+    reader = reader_at(request, game_id)
+    search = Search(reader, form.filters())
+    search.rolls()  # A refusal must come before the download starts.
+    type, write = _FORMATS[format]
+    lines = write(read_all(search), partial(absolute, request))
+    return exports.download(reader, f"rolls.{format}", type, lines)
+
+
+@login_required
+@require_POST
+def seen(request: HttpRequest, game_id: int) -> HttpResponse:
+    reader = load_game(request.user, game_id)
+    ids = [whole_number(each, "flags") for each in request.POST.get("flags", "").split()]
+    mark_seen(reader=reader, flag_ids=ids)
+    back = request.POST.get("next", "")
+    if back.startswith("/") and url_has_allowed_host_and_scheme(back, None):
+        return redirect(back)
+    return redirect("roll_log", game_id)
+
+
+def filter_form(request: HttpRequest, reader: Reader) -> FilterForm:
+    """The options come from what the reader knows of and what is installed, never from rolls."""
+    form = FilterForm(request.GET)
+    rollers = registry().current()
+    outcomes = {key: each.label for roller in rollers for key, each in roller.outcomes.items()}
+    options: dict[str, Any] = {
+        "character": known_characters(reader).values_list("pk", "name"),
+        "thread": readable_threads(reader).order_by("-pk").values_list("pk", "title"),
+        "roller": [(roller.name, roller.title) for roller in rollers],
+        "outcome": sorted(outcomes.items()),
+    }
+    for name, pairs in options.items():
+        choices = {"": "Any"} | {str(value): label for value, label in pairs}
+        choices.setdefault(form.data.get(name, ""), "Unknown")
+        form.fields[name].widget.choices = list(choices.items())
+    for name in ("since", "until"):
+        # A date picker would silently drop anything but a date.
+        if len(form.data.get(name, "")) not in (0, len("2026-01-31")) or name in form.errors:
+            form.fields[name].widget.input_type = "text"
+    return form
