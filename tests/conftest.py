@@ -8,9 +8,10 @@ from hypothesis import settings as hypothesis_settings
 
 from rolls.ledger import triggers
 
-pytest.register_assert_rewrite("tests.cast", "tests.rpol.processes")
+pytest.register_assert_rewrite("tests.cast", "tests.faults.play", "tests.rpol.processes")
 
 from tests.cast import table  # noqa: E402, F401
+from tests.rpol.sites import empty_site, needs_postgresql, shared_site  # noqa: E402, F401
 
 hypothesis_settings.register_profile("rpol", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("rpol")

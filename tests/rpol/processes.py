@@ -2,54 +2,88 @@
 
 import os
 import re
+import resource
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
 from http.cookiejar import CookieJar
 from pathlib import Path
+from tempfile import TemporaryFile
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+
+import pytest
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 
 
 class Site:
-    def __init__(self, data_dir):
-        self.data_dir = data_dir
+    """One node, with `variables` for its settings."""
 
-    def _call(self, arguments, variables):
+    def __init__(self, data_dir, **variables):
+        self.data_dir, self.variables = data_dir, variables
+
+    def _call(self, arguments, variables, program=(MANAGE,)):
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("RPOL_")}
-        env = inherited | {"RPOL_DATA_DIR": str(self.data_dir)} | variables
-        return {"args": [sys.executable, MANAGE, *arguments], "env": env, "text": True}
+        env = inherited | {"RPOL_DATA_DIR": str(self.data_dir)} | self.variables | variables
+        args = [sys.executable, *program, *arguments]
+        return {"args": args, "env": env, "text": True, "cwd": MANAGE.parent}
 
-    def run(self, *arguments, stdin="", **variables):
-        call = self._call(arguments, variables)
+    def run(self, *arguments, stdin="", program=(MANAGE,), **variables):
+        call = self._call(arguments, variables, program)
         return subprocess.run(**call, input=stdin, capture_output=True, timeout=120)
+
+    def ok(self, *arguments, **options):
+        result = self.run(*arguments, **options)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
 
     @contextmanager
     def serving(self, *arguments, **variables):
         call = self._call(["serve", "--port", "0", "--workers", "1", *arguments], variables)
-        with subprocess.Popen(**call, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-            server = Server()
+        with (
+            TemporaryFile("w+") as log,
+            subprocess.Popen(
+                **call, stdout=subprocess.PIPE, stderr=log, process_group=0
+            ) as process,
+        ):
+            server = Server(process)
             try:
                 # The announcement is one write, made once the port is listening.
                 server.announcement = os.read(process.stdout.fileno(), 65536).decode()
-                assert server.announcement, process.stderr.read()
-                server.url = re.search(r"serving at (\S+)/", server.announcement)[1]
-                yield server
+                if server.announcement:
+                    server.url = re.search(r"serving at (\S+)/", server.announcement)[1]
+                    yield server
             finally:
                 process.terminate()
-                server.log = process.stderr.read()
-        assert process.returncode == 0, server.log
+                process.wait()
+                log.seek(0)
+                server.log = log.read()
+                assert server.announcement, server.log
+        assert process.returncode in (0, -signal.SIGKILL), server.log
 
 
 class Server:
     """A running site, and one visitor's cookies."""
 
-    def __init__(self):
+    def __init__(self, process):
+        self.process = process
         self.cookies = CookieJar()
         self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies))
+
+    def signal(self, number):
+        """Send a signal to the server and to all its workers."""
+        os.killpg(self.process.pid, number)
+
+    def limit_workers(self, what, amount):
+        if not hasattr(resource, "prlimit"):
+            pytest.skip("Only Linux can limit a process that is running.")
+        assert self.get("/healthz").status == 200
+        pid = self.process.pid
+        for worker in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            resource.prlimit(int(worker), what, (amount, resource.RLIM_INFINITY))
 
     def get(self, path, data=None, headers=None):
         request = Request(self.url + path, data, headers or {})

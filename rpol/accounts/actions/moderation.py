@@ -7,6 +7,7 @@ from django.utils import timezone
 from knox.models import AuthToken
 
 from games.models import Post, Thread
+from games.models.notifications import Subscription
 from rpol.accounts.actions.own_account import set_email
 from rpol.accounts.models import SitePolicy, User
 
@@ -50,7 +51,8 @@ def _forget_in_games(user: User) -> None:
     # Someone who asks to join has no character yet, so they go by their account's name.
     Post.objects.filter(author=user, character=None).update(alias=user.username)
     Thread.objects.filter(applicant=user).update(title=f"Request to join: {user}")
-    # What would go with a deleted account is its own: drafts, scratchpads, notification choices.
+    Subscription.objects.filter(member__user=user).delete()
+    # What would go with a deleted account is its own: drafts, scratchpads, its mailbox and feed.
     for link in User._meta.get_fields(include_hidden=True):
         if isinstance(link, ManyToOneRel) and link.on_delete is CASCADE:
             link.field.model._base_manager.filter(**{link.field.name: user}).delete()
