@@ -4,6 +4,7 @@ A plug-in's entry point, in the group `rpol.rollers`, names a `Roller`, or a seq
 when there are several versions.
 """
 
+from rolls.dice.arguments import try_roller
 from rolls.dice.description import Description, Die, Override, Roll
 from rolls.dice.refusal import Refusal
 from rolls.dice.roller import Example, Field, Inputs, Outcome, Result, Roller
@@ -26,5 +27,6 @@ __all__ = [
     "Roll",
     "Roller",
     "Sheet",
+    "try_roller",
     "whole_number",
 ]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rolls.dice.names import Names, sheet_key, spellings
 from rolls.dice.refusal import Refusal
-from rolls.dice.text import fold_name, quoted
+from rolls.dice.text import fold_name, quoted, whole_number
 
 _BRACED = re.compile(r"\{([^{}]*)\}")
 _SPECIALITY = re.compile(r"(.+)\((.+)\)")
@@ -79,6 +79,10 @@ class Sheet:
         if entry := self.find(name):
             return entry.value
         raise self.missing(name)
+
+    def value(self, text: str) -> int:
+        """A typed number, or the sheet's number for a name."""
+        return self.number(text.strip()) if any(map(str.isalpha, text)) else whole_number(text)
 
     def missing(self, name: str) -> Refusal:
         hint = f" Did you mean {quoted(near.name)}?" if (near := self.nearest(name)) else ""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from rolls.dice.arguments import read_arguments
 from rolls.dice.cast import read_cast
 from rolls.dice.forms import Form, unwrap
 from rolls.dice.limits import MAX_POST_DICE, MAX_POST_ROLLS, MAX_TAG_DICE
@@ -14,7 +15,7 @@ from rolls.dice.refusal import Refusal
 from rolls.dice.registry import registry
 from rolls.dice.roller import Inputs, Roller
 from rolls.dice.rollers.plain.arguments import has_die, starts_with_die
-from rolls.dice.running import run_roller, storable
+from rolls.dice.running import run_roller
 from rolls.dice.sheet import Sheet
 from rolls.dice.table import Actor, PlannedRoll, Table, Visibility
 from rolls.dice.text import as_typed, fold_name, quoted, tidy
@@ -153,9 +154,7 @@ def _parse(
 ) -> tuple[dict[str, Any], list[dict[str, Any]], int]:
     """The inputs, the sheet's numbers that went into them, and the number of dice."""
     sheet = sheet.watched()
-    inputs = storable(
-        roller.parse(arguments if roller.reads_braces else sheet.fill(arguments), sheet)
-    )
+    inputs = read_arguments(roller, arguments, sheet)
     if (count := _count_dice(roller, inputs)) > MAX_TAG_DICE:
         raise Refusal(f"A tag rolls up to {MAX_TAG_DICE:,} dice.")
     return inputs, [{"name": entry.written, "value": entry.value} for entry in sheet.read], count

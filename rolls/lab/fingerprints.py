@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from rolls.dice import Roller, Sheet
+from rolls.dice.arguments import read_arguments
 from rolls.dice.running import storable
 from rolls.lab.probing import Probe, Throw, Throws, probes_of
 from rolls.lab.watchdog import NeverEnds, stopped_after
@@ -63,10 +64,7 @@ def _read(roller: Roller, probe: Probe) -> list[dict[str, Any]]:
     sheet = Sheet(probe.sheet)
     try:
         pieces = roller.split(probe.arguments, sheet) if roller.split else [probe.arguments]
-        return [
-            storable(roller.parse(piece if roller.reads_braces else sheet.fill(piece), sheet))
-            for piece in pieces
-        ]
+        return [read_arguments(roller, piece, sheet) for piece in pieces]
     except (Exception, SystemExit):
         return []
 
