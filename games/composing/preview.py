@@ -1,45 +1,83 @@
 """What a text would do if it were posted: who would read it, and what would be rolled."""
 
+from collections.abc import Sequence
+
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from games.composing.chances import Chances, chances_of
 from games.composing.stage import Stage
-from games.markup import Audience, FoundRoll, Recipient, RollRef, references, to_html, to_text
+from games.markup import (
+    Audience,
+    Draft,
+    FoundRoll,
+    Recipient,
+    RollRef,
+    references,
+    to_html,
+    to_text,
+)
+from games.models import Asked
 from games.reading.markings import PostRolls
+from games.reading.requests import ShownAnswer, ShownRequest, requests_in
 from games.reading.rolls import cited_rolls, rolls_in
+from rolls.dice import PlannedRoll
 
 
 def preview(stage: Stage, text: str) -> SafeString:
     draft = stage.read(text)
-    reader, post = stage.reader, stage.editing
-    own = rolls_in(reader, [post])[post.pk] if post else {}
-    cited = cited_rolls(reader, {ref.id for ref in references(draft.tree) if ref.id} - set(own))
-    recorded = PostRolls(own, cited, stage.character)
+    recorded = _recorded(stage, draft)
 
     def draw(ref: RollRef) -> str:
         if ref.index is None:
             return recorded.draw(ref)
         return _planned(stage, draft.rolls[ref.index])
 
-    tree = recorded.without_unseen(draft.tree)
-    lines = [
-        (to_text(line.children, roll=lambda _: "(a roll)"), _readers(stage, audience))
-        for line, audience in draft.lines
-    ]
-    html = mark_safe(to_html(tree, roll=draw, for_gm=reader.is_gm) + recorded.leftovers())
-    context = {"html": html, "lines": lines, "rolls": draft.rolls, "character": stage.character}
+    html = to_html(recorded.without_unseen(draft.tree), roll=draw, for_gm=stage.reader.is_gm)
+    context = {
+        "html": mark_safe(html + recorded.leftovers()),
+        "lines": [
+            (to_text(line.children, roll=lambda _: "(a roll)"), _readers(stage, audience))
+            for line, audience in draft.lines
+        ],
+        "rolls": draft.rolls,
+        "outlooks": outlooks(stage, [found.planned for found in draft.rolls]),
+        "character": stage.character,
+    }
     return render_to_string("games/preview.html", context)
 
 
-def _planned(stage: Stage, found: FoundRoll) -> str:
-    planned = found.planned
+def outlooks(stage: Stage, rolls: Sequence[PlannedRoll]) -> list[tuple[str, str, Chances | None]]:
+    """Each different roll's title, terms and chances."""
+    paired = zip(rolls, chances_of(rolls), strict=True)
+    different = {(_title(stage, roll), roll.summary): its for roll, its in paired}
+    return [(title, summary, its) for (title, summary), its in different.items()]
+
+
+def _recorded(stage: Stage, draft: Draft) -> PostRolls:
+    """Draws what is not a new roll: earlier rolls, citations and requests."""
+    reader, post = stage.reader, stage.editing
+    own = rolls_in(reader, [post])[post.pk] if post else {}
+    ids = {ref.id for ref in references(draft.tree) if ref.id} - set(own)
+    requests = requests_in(reader, [post], ids) if post else {}
+    for request, characters in stage.requests.made:
+        asked = [Asked(request=request, character=each) for each in characters]
+        requests[request.id] = ShownRequest(request, [ShownAnswer(a, waiting=True) for a in asked])
+    return PostRolls(own, cited_rolls(reader, ids - set(requests)), stage.character, requests)
+
+
+def _title(stage: Stage, planned: PlannedRoll) -> str:
     for_other = stage.character is None or planned.actor.key != stage.character.pk
-    title = ": ".join(filter(None, [planned.actor.name if for_other else "", planned.reason]))
+    return ": ".join(filter(None, [planned.actor.name if for_other else "", planned.reason]))
+
+
+def _planned(stage: Stage, found: FoundRoll) -> str:
+    title = _title(stage, found.planned)
     return format_html(
         '<span class="planned">{}<span class="planned-terms">{}</span>, {}</span>',
         format_html("<bdi>{}</bdi> ", title) if title else "",
-        planned.summary,
+        found.planned.summary,
         _watchers(stage, found),
     )
 

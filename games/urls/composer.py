@@ -2,9 +2,16 @@
 
 from django.urls import path
 
-from games.views import composer
+from games.views import arrivals, composer, composer_tools
 
 urlpatterns = [
     path("threads/<int:thread_id>/reply/", composer.reply, name="reply"),
+    path("threads/<int:thread_id>/reply/preview/", composer.preview_reply, name="preview_reply"),
+    path("threads/<int:thread_id>/reply/roll/", composer_tools.roll_builder, name="roll_builder"),
+    path("threads/<int:thread_id>/reply/line/", composer_tools.recipient_picker, name="picker"),
+    path("threads/<int:thread_id>/reply/colour/", composer_tools.palette, name="palette"),
+    path("threads/<int:thread_id>/new-posts/", arrivals.new_posts, name="new_posts"),
+    path("threads/<int:thread_id>/shown/", arrivals.posts_shown, name="posts_shown"),
     path("posts/<slug:key>/edit/", composer.edit, name="edit_post"),
+    path("posts/<slug:key>/edit/preview/", composer.preview_edit, name="preview_edit"),
 ]

@@ -1,172 +1,233 @@
 """Writing a post and editing one. Whatever goes wrong, the answer holds the text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import retarget
 
-from games.access.characters import known_characters, may_post_as
 from games.access.posts import load_post, require_changeable
 from games.access.readers import Reader
-from games.access.threads import is_applicant, load_thread, require_writable, why_not_write
+from games.access.requests import answerable
+from games.access.threads import load_thread, require_writable
 from games.actions.posts import edit_post, submit_post
-from games.actions.submissions import Conflict, KeyReused
+from games.actions.submissions import Conflict, sent_before
+from games.composing.arrivals import Bookmark, arrivals, latest_bookmark
+from games.composing.composer import Composer
 from games.composing.preview import preview
-from games.composing.stage import Stage, speaker
 from games.forms.posts import PostForm
 from games.markup import leave_as_text
-from games.models import Character, Post, Thread
+from games.models import Post, Thread
 from games.reading.posts import ShownPost, show_post
+from games.reading.requests import ShownAnswer
 from games.reading.threads import place_of
 from games.views.forms import cleaned
 from rolls.dice import Refusal
 from rolls.ledger import LedgerError, new_id
 
-CONTEXT = 60
+Sent = dict[str, Any]
 
 
-@dataclass
-class Composer:
-    """What the composer's template needs."""
-
-    reader: Reader
-    thread: Thread
-    editing: Post | None = None
-    text: str = ""
-    character_id: int | None = None
-    alias: str = ""
-    key: str = field(default_factory=new_id)
-    based_on: int | None = None
-    preview: str = ""
-    refusal: Refusal | None = None
-
-    @cached_property
-    def cast(self) -> list[Character]:
-        known = known_characters(self.reader).filter(retired=False)
-        return list(known.defer("description", "notes", "numbers"))
-
-    @cached_property
-    def voices(self) -> list[Character]:
-        return [character for character in self.cast if may_post_as(self.reader, character)]
-
-    @cached_property
-    def why_not(self) -> str | None:
-        if reason := why_not_write(self.reader, self.thread):
-            return reason
-        if not self.voices and not is_applicant(self.reader, self.thread):
-            return "You can post once the GM has given you a character."
-        return None
-
-    @property
-    def fault(self) -> tuple[str, str, str] | None:
-        """The refused part of the text, with a little of what stands before and after it."""
-        if not (self.refusal and self.refusal.span):
-            return None
-        start, end = self.refusal.span
-        before = self.text[max(start - CONTEXT, 0) : start].rpartition("\n")[2]
-        after = self.text[end : end + CONTEXT].partition("\n")[0]
-        return before, self.text[start:end][:500], after
+class OthersPosted(Exception):
+    def __init__(self, posts: list[ShownPost]) -> None:
+        super().__init__()
+        self.posts = posts
 
 
 def composer_for(reader: Reader, thread: Thread, posts: list[ShownPost]) -> Composer:
     """Under a page of posts. It opens on the character that this account last used there."""
     mine = [each.post for each in posts if each.post.author_id == reader.user_id]
-    return Composer(reader, thread, character_id=mine[-1].character_id if mine else None)
+    at_the_end = posts and posts[-1].post.number >= thread.last_number
+    seen = Bookmark.at(posts[-1].post) if at_the_end else Bookmark(thread.last_number)
+    return Composer(reader, thread, character_id=mine[-1].character_id if mine else None, seen=seen)
 
 
+@vary_on_headers("Accept")
 def reply(request: HttpRequest, thread_id: int) -> HttpResponse:
-    reader, thread = load_thread(request.user, thread_id)
-    composer = Composer(reader, thread)
     if request.method != "POST":
-        require_writable(reader, thread)
-        composer.text = _quotation(request, thread)
-        return render(request, "games/compose.html", {"reader": reader, "composer": composer})
+        return _begin_reply(request, thread_id)
 
-    def stage() -> Stage:
-        require_writable(reader, thread)
-        return Stage(reader, thread, speaker(reader, thread, composer.character_id))
-
-    def send() -> Post:
+    def send(sent: Sent) -> Post:
+        _wait_for_others(request, thread_id, sent)
         return submit_post(
             user=request.user,
             thread_id=thread_id,
-            character_id=composer.character_id,
-            text=composer.text,
-            alias=composer.alias,
-            key=composer.key,
+            character_id=sent["character"],
+            text=sent["text"],
+            alias=sent["alias"],
+            key=sent["key"],
         )
 
-    return _answer(request, composer, stage, send)
+    return _answer(request, lambda: Composer(*load_thread(request.user, thread_id)), send)
 
 
 def edit(request: HttpRequest, key: str) -> HttpResponse:
-    reader, post = load_post(request.user, key)
-    require_changeable(reader, post)
-    composer = Composer(reader, post.thread, editing=post, based_on=post.last_revision)
-    if request.method != "POST":
+    composer = _editor(request, key)
+    if request.method != "POST" and (post := composer.editing):
         composer.text = post.revisions.get(number=post.last_revision).text
-        return render(request, "games/compose.html", {"reader": reader, "composer": composer})
+        return _page(request, composer)
 
-    def send() -> Post:
+    def send(sent: Sent) -> Post:
         return edit_post(
             user=request.user,
             post_key=key,
-            text=composer.text,
-            key=composer.key,
-            based_on=composer.based_on,
+            text=sent["text"],
+            key=sent["key"],
+            based_on=sent["based_on"] or composer.based_on,
         )
 
-    return _answer(
-        request, composer, lambda: Stage(reader, post.thread, post.character, post), send
-    )
+    return _answer(request, lambda: composer, send)
+
+
+@require_POST
+def preview_reply(request: HttpRequest, thread_id: int) -> HttpResponse:
+    return _live_preview(request, Composer(*load_thread(request.user, thread_id)))
+
+
+@require_POST
+def preview_edit(request: HttpRequest, key: str) -> HttpResponse:
+    return _live_preview(request, _editor(request, key))
+
+
+def _editor(request: HttpRequest, key: str) -> Composer:
+    reader, post = load_post(request.user, key)
+    require_changeable(reader, post)
+    return Composer(reader, post.thread, editing=post, based_on=post.last_revision)
+
+
+def _begin_reply(request: HttpRequest, thread_id: int) -> HttpResponse:
+    reader, thread = load_thread(request.user, thread_id)
+    require_writable(reader, thread)
+    composer = Composer(reader, thread)
+    if "quote" in request.GET:
+        _, post = load_post(request.user, request.GET["quote"])
+        # A quotation from elsewhere would carry words to readers they were not written for.
+        if post.thread_id == thread.pk and (quotation := show_post(reader, post).quotation()):
+            composer.text = f"{quotation}\n"
+    if (key := request.GET.get("answer", "")).isalnum():
+        here = answerable(reader).filter(request__post__thread=thread, answer=None)
+        if asked := here.select_related("request").filter(key=key).first():
+            composer.text += ShownAnswer(asked).tag
+            composer.character_id = asked.character_id
+    if _by_script(request):
+        return JsonResponse({"text": composer.text})
+    composer.seen = latest_bookmark(reader, thread)
+    return _page(request, composer)
+
+
+def _wait_for_others(request: HttpRequest, thread_id: int, sent: Sent) -> None:
+    """Raise OthersPosted if the writer has posts to read first. Usually it takes one query."""
+    seen, account = Bookmark.read(sent["seen"]), request.user.pk
+    if seen is None or account is None:
+        return
+    if not seen.and_later(thread_id).exclude(key=seen.key).exclude(author=account).exists():
+        return
+    posts = arrivals(*load_thread(request.user, thread_id), seen, limit=None)
+    others = [e for e in posts if e.post.author_id != account and not e.post.is_withdrawn]
+    if others and not sent_before(account, sent["key"], sent["text"]):
+        raise OthersPosted(others)
 
 
 def _answer(
-    request: HttpRequest, composer: Composer, stage: Callable[[], Stage], send: Callable[[], Post]
+    request: HttpRequest, open_composer: Callable[[], Composer], send: Callable[[Sent], Post]
 ) -> HttpResponse:
-    status = 200
-    composer.text = request.POST.get("text", "")
+    """A post that goes through needs no composer, so that is loaded only when one is shown."""
+    form, composer = PostForm(request.POST), None
     try:
-        _fill(composer, PostForm(request.POST))
+        sent = cleaned(form)
+        if not {"preview", "as_text"} & request.POST.keys():
+            post = send(sent)
+            if _by_script(request):
+                return JsonResponse({"url": place_of(post)})
+            return redirect(place_of(post))
+        composer = _filled(open_composer(), form)
         if "as_text" in request.POST:
-            _leave_as_text(composer, stage())
-        elif "preview" not in request.POST:
-            return redirect(place_of(send()))
-        composer.preview = preview(stage(), composer.text)
-    except Conflict as conflict:
-        composer.refusal, status = _start_afresh(composer, conflict), 409
-    except Refusal as refusal:
-        composer.refusal, status = refusal, 400
-    except PermissionDenied as denial:
+            _leave_as_text(composer)
+        composer.preview = preview(composer.stage(), composer.text)
+        status = 200
+    except (OthersPosted, Refusal, PermissionDenied, LedgerError) as trouble:
+        composer = composer or _filled(open_composer(), form)
         if composer.reader.user_id is None:
-            raise
-        composer.refusal, status = Refusal(str(denial)), 403
-    except LedgerError as error:
-        composer.refusal, status = Refusal(str(error)), 503
-    context = {"reader": composer.reader, "composer": composer}
-    return render(request, "games/compose.html", context, status=status)
+            raise PermissionDenied("Log in to post.") from trouble
+        status = _explain(composer, trouble)
+    return _page(request, composer, status)
 
 
-def _fill(composer: Composer, form: PostForm) -> None:
-    sent = cleaned(form)
-    composer.text, composer.alias = sent["text"], sent["alias"]
-    composer.character_id = sent["character"]
-    composer.key = sent["key"] or composer.key
-    composer.based_on = sent["based_on"] or composer.based_on
+def _explain(composer: Composer, trouble: Exception) -> int:
+    """Put what stopped the post in the composer, and give the status that goes with it."""
+    if isinstance(trouble, OthersPosted):
+        composer.newcomers = trouble.posts
+        composer.seen = Bookmark.at(trouble.posts[-1].post)
+        return 409
+    if isinstance(trouble, Conflict):
+        composer.refusal = _start_afresh(composer)
+        return 409
+    if isinstance(trouble, Refusal):
+        composer.refusal = trouble
+        return 400
+    composer.refusal = Refusal(str(trouble))
+    return 403 if isinstance(trouble, PermissionDenied) else 503
 
 
-def _leave_as_text(composer: Composer, stage: Stage) -> None:
+def _live_preview(request: HttpRequest, composer: Composer) -> HttpResponse:
+    form = PostForm(request.POST)
+    _filled(composer, form)
     try:
-        stage.read(composer.text)
+        cleaned(form)
+        stage = composer.stage()
+        return HttpResponse(preview(stage, composer.text) if composer.text.strip() else "")
+    except Refusal as refusal:
+        # The tag may be only half typed, so the last good preview stays, under a quiet note.
+        composer.refusal = refusal
+        note = render(request, "games/composer/unfinished.html", {"composer": composer})
+        return retarget(note, "#preview-note")
+
+
+def _page(request: HttpRequest, composer: Composer, status: int = 200) -> HttpResponse:
+    context = {"reader": composer.reader, "composer": composer}
+    if not _by_script(request):
+        return render(request, "games/compose.html", context, status=status)
+    state = {
+        "notice": render_to_string("games/composer/notice.html", context),
+        "text": composer.text,
+        "key": composer.key,
+        "based_on": composer.based_on,
+        "seen": str(composer.seen or ""),
+    }
+    return JsonResponse(state, status=status)
+
+
+def _by_script(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def _filled(composer: Composer, form: PostForm) -> Composer:
+    """With every field that could be read, and the text even if it could not."""
+    form.is_valid()
+    sent = form.cleaned_data
+    composer.text = sent.get("text", form.data.get("text", ""))
+    composer.alias = sent.get("alias", form.data.get("alias", ""))
+    composer.character_id = sent.get("character")
+    composer.key = sent.get("key") or composer.key
+    composer.based_on = sent.get("based_on") or composer.based_on
+    composer.seen = Bookmark.read(sent.get("seen", ""))
+    return composer
+
+
+def _leave_as_text(composer: Composer) -> None:
+    try:
+        composer.stage().read(composer.text)
     except Refusal as refusal:
         if refusal.lookalike and refusal.span:
             composer.text = leave_as_text(composer.text, refusal.span)
 
 
-def _start_afresh(composer: Composer, conflict: Conflict) -> Refusal:
+def _start_afresh(composer: Composer) -> Refusal:
     """Let the author send the same text again, now that they know what has happened."""
     composer.key = new_id()
     if composer.editing:
@@ -175,16 +236,7 @@ def _start_afresh(composer: Composer, conflict: Conflict) -> Refusal:
             "This post has changed since you opened it. Save again to replace it with your text; "
             "the other version stays in its history."
         )
-    assert isinstance(conflict, KeyReused)
     return Refusal(
         "You have already posted from this form, and its dice stand. "
         "Send it again to make a second post, or go back and edit the first."
     )
-
-
-def _quotation(request: HttpRequest, thread: Thread) -> str:
-    if "quote" not in request.GET:
-        return ""
-    reader, post = load_post(request.user, request.GET["quote"])
-    # A quotation from elsewhere would carry words to readers that they were not written for.
-    return f"{show_post(reader, post).quotation()}\n" if post.thread_id == thread.pk else ""

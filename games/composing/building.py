@@ -1,0 +1,71 @@
+"""Writing a roll tag, or a GM's request for one, from the roll builder's boxes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from games.composing.stage import Stage
+from rolls.dice import PlannedRoll, Refusal, Roller, write_arguments
+
+_WRAPPED = re.compile(r'\(([\w ]+)\)|"([\w ]+)"')
+
+
+class Built(NamedTuple):
+    tag: str
+    rolls: list[PlannedRoll]
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the boxes say. `hidden` is "secret", "gm" or nothing, and a name may be "all"."""
+
+    roller: Roller
+    boxes: Mapping[str, str]
+    reason: str = ""
+    hidden: str = ""
+    names: Sequence[str] = ()
+    ask: bool = False
+
+    def build(self, stage: Stage) -> Built:
+        """A tag that a post would accept as it is, or a Refusal."""
+        for box in self.roller.fields:
+            if box.required and not self.boxes.get(box.name, "").strip():
+                raise Refusal(f"Fill in “{box.label}”.")
+        if self.ask and not self.names:
+            raise Refusal("Choose whom to ask.")
+        arguments = write_arguments(self.roller, self.boxes)
+        rolls = _read(stage, self._roll(arguments))
+        # Templates guard each value with brackets or quotes, which most values can do without.
+        bare = _WRAPPED.sub(lambda found: found[1] or found[2], arguments)
+        with suppress(Refusal):
+            if _meaning(_read(stage, self._roll(bare))) == _meaning(rolls):
+                arguments = bare
+        if not self.ask:
+            return Built(self._roll(arguments), rolls)
+        tag = f"[ask {self._cast}: {self._join(self.hidden, self.roller.name, arguments)}]"
+        _read(stage, tag)
+        return Built(tag, rolls)
+
+    @property
+    def _cast(self) -> str:
+        return ", ".join(f"@{name}" for name in self.names)
+
+    def _roll(self, arguments: str) -> str:
+        name = self.roller.name
+        return f"[{name}]{self._join(self.hidden, self._cast, arguments)}[/{name}]"
+
+    def _join(self, *parts: str) -> str:
+        return " ".join(filter(None, [*parts, f"# {self.reason}" if self.reason else ""]))
+
+
+def _read(stage: Stage, tag: str) -> list[PlannedRoll]:
+    draft = stage.read(tag)
+    if {*(found.span for found in draft.rolls), *draft.requests} != {(0, len(tag))}:
+        raise Refusal("A square bracket in one of the boxes would end the tag early.")
+    return [found.planned for found in draft.rolls]
+
+
+def _meaning(rolls: list[PlannedRoll]) -> list[object]:
+    return [(r.actor.key, r.roller, r.inputs, r.sheet, r.visibility, r.reason) for r in rolls]

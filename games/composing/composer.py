@@ -1,0 +1,86 @@
+"""The composer as it is drawn: its text, whose voice it is in, and what went wrong."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.urls import reverse
+
+from games.access.characters import may_post_as
+from games.access.readers import Reader
+from games.access.threads import is_applicant, require_writable, why_not_write
+from games.composing.arrivals import Bookmark
+from games.composing.stage import Stage, speaker
+from games.models import Character, Post, Thread
+from games.models.drafts import SavedDraft
+from games.reading.posts import ShownPost
+from rolls.dice import Refusal
+from rolls.ledger import new_id
+
+CONTEXT = 60
+
+
+@dataclass
+class Composer:
+    reader: Reader
+    thread: Thread
+    editing: Post | None = None
+    text: str = ""
+    character_id: int | None = None
+    alias: str = ""
+    key: str = field(default_factory=new_id)
+    based_on: int | None = None
+    seen: Bookmark | None = None
+    preview: str = ""
+    refusal: Refusal | None = None
+    newcomers: Sequence[ShownPost] = ()
+
+    def stage(self) -> Stage:
+        if self.editing:
+            return Stage(self.reader, self.thread, self.editing.character, self.editing)
+        require_writable(self.reader, self.thread)
+        return Stage(self.reader, self.thread, speaker(self.reader, self.thread, self.character_id))
+
+    @cached_property
+    def voices(self) -> list[Character]:
+        cast = Character.objects.filter(game=self.thread.game_id, retired=False)
+        if not self.reader.is_gm:
+            cast = cast.filter(player=self.reader.user_id or 0)
+        brief = cast.only("name", "player", "hidden", "retired", "colour")
+        return [character for character in brief if may_post_as(self.reader, character)]
+
+    @cached_property
+    def why_not(self) -> str | None:
+        if reason := why_not_write(self.reader, self.thread):
+            return reason
+        if not self.voices and not is_applicant(self.reader, self.thread):
+            return "You can post once the GM has given you a character."
+        return None
+
+    @cached_property
+    def stranded_text(self) -> str | None:
+        """The draft of a player who can no longer post it, as when the thread has been closed."""
+        reader = self.reader
+        if reader.viewing_as or not reader.plays or not why_not_write(reader, self.thread):
+            return None
+        drafts = SavedDraft.objects.filter(user=reader.account_id, thread=self.thread, post=None)
+        return drafts.values_list("text", flat=True).first()
+
+    @cached_property
+    def urls(self) -> dict[str, str]:
+        if self.editing:
+            names, place = ("edit_post", "preview_edit", "api:edit_draft"), self.editing.key
+        else:
+            names, place = ("reply", "preview_reply", "api:reply_draft"), str(self.thread.pk)
+        send, preview, draft = (reverse(name, args=[place]) for name in names)
+        return {"send": send, "preview": preview, "draft": draft}
+
+    @property
+    def fault(self) -> tuple[str, str, str] | None:
+        """The refused part of the text, with a little of what stands before and after it."""
+        if not (self.refusal and self.refusal.span):
+            return None
+        start, end = self.refusal.span
+        before = self.text[max(start - CONTEXT, 0) : start].rpartition("\n")[2]
+        after = self.text[end : end + CONTEXT].partition("\n")[0]
+        return before, self.text[start:end][:500], after

@@ -1,0 +1,70 @@
+"""The composer's panels, loaded when asked for. They write markup, and change nothing."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_htmx.http import trigger_client_event
+
+from games.access.characters import known_characters, may_post_as
+from games.access.threads import load_thread, require_writable
+from games.composing.preview import outlooks
+from games.composing.stage import Stage
+from games.forms.composer_tools import LineForm, RollForm
+from games.markup import COLOURS
+from games.views.forms import cleaned, posted
+from rolls.dice import Refusal
+
+
+@never_cache
+def roll_builder(request: HttpRequest, thread_id: int) -> HttpResponse:
+    stage = _stage(request, thread_id)
+    form = RollForm(posted(request), stage=stage)
+    context: dict[str, Any] = {"form": form, "stage": stage}
+    if form.is_bound:
+        try:
+            cleaned(form)
+            tag, rolls = form.order().build(stage)
+            if "insert" in request.GET:
+                return _insert(text=tag)
+            context |= {"tag": tag, "outlooks": outlooks(stage, rolls)}
+        except Refusal as refusal:
+            context |= {"refusal": refusal, "insisted": "insert" in request.GET}
+    return render(request, "games/composer/builder.html", context)
+
+
+@never_cache
+def recipient_picker(request: HttpRequest, thread_id: int) -> HttpResponse:
+    stage = _stage(request, thread_id)
+    form = LineForm(posted(request), stage=stage)
+    context: dict[str, Any] = {"form": form, "stage": stage}
+    if form.is_bound:
+        try:
+            cleaned(form)
+            return _insert(before=form.opening(), after="]")
+        except Refusal as refusal:
+            context["refusal"] = refusal
+    return render(request, "games/composer/picker.html", context)
+
+
+@never_cache
+@require_safe
+def palette(request: HttpRequest, thread_id: int) -> HttpResponse:
+    context = {"stage": _stage(request, thread_id), "colours": COLOURS}
+    return render(request, "games/composer/palette.html", context)
+
+
+def _stage(request: HttpRequest, thread_id: int) -> Stage:
+    """With the character that the composer is posting as, or else the reader's first."""
+    reader, thread = load_thread(request.user, thread_id)
+    require_writable(reader, thread)
+    cast = known_characters(reader).defer("description", "notes")
+    voices = {str(each.pk): each for each in cast if may_post_as(reader, each)}
+    wanted = (posted(request) or request.GET).get("character", "")
+    return Stage(reader, thread, voices.get(wanted) or next(iter(voices.values()), None))
+
+
+def _insert(**markup: str) -> HttpResponse:
+    return trigger_client_event(HttpResponse(status=204), "markup", markup)

@@ -1,0 +1,34 @@
+// Joins the composer's parts.
+
+import { Draft } from "./draft.js";
+import { Editor } from "./editor.js";
+import { startPanels } from "./panels.js";
+import { startPreview } from "./preview.js";
+import { ask } from "./requests.js";
+import { startSending } from "./sending.js";
+import { startToolbar } from "./toolbar.js";
+
+export function start(form, arrivals) {
+  const editor = new Editor(form.elements.text);
+  startToolbar(form, editor);
+  startPanels(form, editor);
+  startPreview(form, editor);
+  startSending(form, editor, new Draft(form, editor), arrivals);
+  document.addEventListener("click", (event) => insertFromLink(event, editor));
+}
+
+// Quote links and the buttons of a request. If anything fails, each is still a link.
+async function insertFromLink(event, editor) {
+  const link = event.target.closest("a[data-quote], a[data-insert]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  const text = link.dataset.insert;
+  if (text === undefined) {
+    const { body } = await ask(link.href);
+    if (body) editor.insertBlock(body.text);
+    else location.assign(link.href);
+  } else if (!editor.find(text)) {
+    editor.insert(text);
+  }
+  editor.bringIntoView();
+}

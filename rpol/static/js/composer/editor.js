@@ -1,0 +1,104 @@
+// The text box. Changes go through the browser's own editing, so that Undo takes them back.
+
+export class Editor {
+  constructor(box) {
+    this.box = box;
+    box.setSelectionRange(box.value.length, box.value.length);
+  }
+
+  get text() {
+    return this.box.value;
+  }
+
+  onChange(listener) {
+    this.box.addEventListener("input", listener);
+  }
+
+  // For changes that the writer did not ask for: it leaves the focus where it is.
+  load(text) {
+    this.box.value = text;
+    this.box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  replace(start, end, text) {
+    if (this.box.readOnly) return;
+    this.select(start, end);
+    // Though deprecated, this is the only way to change a text box and keep its undo history.
+    if (!document.execCommand(text ? "insertText" : "delete", false, text)) {
+      this.box.setRangeText(text, start, end, "end");
+      this.box.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  }
+
+  replaceAll(text) {
+    this.replace(0, this.text.length, text);
+  }
+
+  // After the selection and not over it, set apart from the words on either side.
+  insert(text) {
+    const at = this.box.selectionEnd;
+    const before = /\S/.test(this.text.charAt(at - 1)) ? " " : "";
+    const after = /[\p{L}\p{N}]/u.test(this.text.charAt(at)) ? " " : "";
+    this.replace(at, at, before + text + after);
+  }
+
+  insertBlock(text) {
+    const at = this.box.selectionEnd;
+    if (text) this.replace(at, at, (at && this.text[at - 1] !== "\n" ? "\n" : "") + text);
+  }
+
+  wrap(before, after) {
+    const { start, end, words } = this.selection();
+    this.replace(start, end, before + words + after);
+    this.select(start + before.length, end + before.length);
+  }
+
+  // As `wrap`, but a second use takes the tags off, or steps past the one that closes.
+  toggle(before, after) {
+    const { start, end, words } = this.selection();
+    const closes = this.text.startsWith(after, end);
+    if (closes && this.text.endsWith(before, start)) {
+      this.replace(start - before.length, end + after.length, words);
+      this.select(start - before.length, end - before.length);
+    } else if (closes && !words) {
+      this.select(end + after.length, end + after.length);
+    } else {
+      this.wrap(before, after);
+    }
+  }
+
+  // Without the space that a double click takes with a word.
+  selection() {
+    const chosen = this.text.slice(this.box.selectionStart, this.box.selectionEnd);
+    const words = chosen.trim();
+    const start = this.box.selectionStart + chosen.length - chosen.trimStart().length;
+    return { start, end: start + words.length, words };
+  }
+
+  select(start, end) {
+    this.box.focus({ preventScroll: true });
+    this.box.setSelectionRange(start, end);
+  }
+
+  // The server counts code points, and a text box counts UTF-16 units.
+  selectCodePoints(start, end) {
+    const letters = Array.from(this.text);
+    const [from, to] = [start, end].map((count) => letters.slice(0, count).join("").length);
+    // Focusing scrolls a long text to its caret, though not to a selection.
+    this.box.blur();
+    this.box.setSelectionRange(from, from);
+    this.box.focus();
+    this.box.setSelectionRange(from, to);
+  }
+
+  // Puts the caret after some text, if it is there.
+  find(text) {
+    const at = this.text.indexOf(text);
+    if (at >= 0) this.select(at + text.length, at + text.length);
+    return at >= 0;
+  }
+
+  bringIntoView() {
+    this.box.parentElement.scrollIntoView({ block: "nearest" });
+  }
+}

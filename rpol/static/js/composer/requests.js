@@ -1,0 +1,24 @@
+// Asking the server, without ever throwing.
+
+const PATIENCE = 30_000;
+
+// `status` is 0 if no answer came, and `body` is null unless the answer was JSON.
+export async function ask(url, { headers, ...options } = {}) {
+  try {
+    const response = await fetch(url, {
+      cache: "no-store",
+      headers: { Accept: "application/json", ...headers },
+      signal: AbortSignal.timeout(PATIENCE),
+      ...options,
+    });
+    const isJson = response.headers.get("Content-Type")?.includes("json");
+    return { status: response.status, body: isJson ? await response.json() : null };
+  } catch {
+    return { status: 0, body: null };
+  }
+}
+
+// The page's own token, which dies with its login, so a page cannot write as the next account.
+export function csrfHeader() {
+  return { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value };
+}

@@ -1,0 +1,91 @@
+// Posting without leaving the page, so that no failure can take the text with it.
+
+import { element, loginLink } from "./elements.js";
+import { ask } from "./requests.js";
+
+const WAIT_FOR_DRAFT = 2000;
+
+export function startSending(form, editor, draft, arrivals) {
+  const notice = document.getElementById("composer-notice");
+  const send = document.getElementById("send");
+  const setBusy = (busy) => (send.ariaDisabled = editor.box.readOnly = busy);
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (editor.box.readOnly) return;
+    const fields = new URLSearchParams(new FormData(form));
+    if (event.submitter?.name) fields.set(event.submitter.name, "");
+    setBusy(true);
+    // Posting discards the saved draft only if it is the text that was posted.
+    await Promise.race([draft.flush(), new Promise((done) => setTimeout(done, WAIT_FOR_DRAFT))]);
+    const { status, body } = await ask(form.action, { method: "POST", body: fields });
+    setBusy(false);
+    notice.replaceChildren();
+    editor.box.ariaInvalid = null;
+    if (body?.url) {
+      draft.clear();
+      // Back to an editor must show the post as it now stands.
+      if (form.elements.based_on) addEventListener("pageshow", () => location.reload());
+      if (!(await arrivals?.landOn(body.url))) go(body.url);
+    } else if (body) {
+      await explain(body, fields);
+    } else {
+      notice.append(failure(form, status));
+      notice.focus();
+    }
+  });
+
+  async function explain(answer, fields) {
+    if (fields.has("as_text") && answer.text !== editor.text) editor.replaceAll(answer.text);
+    for (const name of ["key", "based_on", "seen"]) {
+      if (form.elements[name] && String(answer[name]) !== fields.get(name)) {
+        form.elements[name].value = answer[name];
+        draft.changed();
+      }
+    }
+    notice.innerHTML = answer.notice;
+    const newcomers = notice.querySelector(".newcomers");
+    const keys = [...(newcomers?.children ?? [])].map((post) => post.dataset.key);
+    if (newcomers && (await arrivals?.fetchPosts(keys))) {
+      newcomers.remove();
+      arrivals.goTo(keys[0]);
+    } else if (notice.children.length) {
+      pointAtFault();
+    }
+  }
+
+  function pointAtFault() {
+    const span = notice.querySelector("[data-span]")?.dataset.span;
+    if (span) {
+      editor.box.ariaInvalid = true;
+      editor.selectCodePoints(...span.split(" ").map(Number));
+    } else {
+      notice.focus({ preventScroll: true });
+    }
+    notice.scrollIntoView({ block: span ? "nearest" : "start" });
+  }
+
+  form.addEventListener("input", () => (editor.box.ariaInvalid = null));
+  // Enter in a one-line field would otherwise post, and roll, half a turn.
+  form.elements.alias?.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    editor.box.focus();
+  });
+  if (notice.children.length) pointAtFault();
+}
+
+function go(url) {
+  const target = new URL(url, location.href);
+  const samePage = target.pathname === location.pathname && target.search === location.search;
+  location.assign(target);
+  if (samePage) location.reload();
+}
+
+function failure(form, status) {
+  const words =
+    status === 403 || status === 404
+      ? ["Your login has ended, or you can no longer post here. Your text is below. ", loginLink(form)]
+      : ["The site did not answer. Your text is below. Send it again: it can only be posted once."];
+  return element("p", { className: "notice error", role: "alert" }, ...words);
+}

@@ -1,0 +1,248 @@
+"""Writing a turn in Chromium: the toolbar, the panels, drafts, and posts that arrive meanwhile."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect
+
+from tests.cast import Table
+
+LUNGE = "I lunge. [lug]3+2 vs 7[/lug]"
+PHONE = {"width": 360, "height": 640}
+# Fails a request as a lost network does, but with nothing in the console.
+LOSE_NETWORK = "() => { window.fetch = () => Promise.reject(new TypeError('offline')); }"
+COME_BACK = "document.dispatchEvent(new Event('visibilitychange'))"
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture
+def table(transactional_db):
+    return Table.lay()
+
+
+@pytest.fixture
+def visit(new_page, table, live_server):
+    """Opens the thread as someone: on a new device, or in a page that is already open."""
+
+    def visit(person, page=None, **options):
+        page = page or new_page(**options)
+        session = person.web.cookies[settings.SESSION_COOKIE_NAME].value
+        cookie = {"name": settings.SESSION_COOKIE_NAME, "value": session, "url": live_server.url}
+        page.context.add_cookies([cookie])
+        page.goto(urlsplit(table.thread["url"]).path)
+        if options.get("java_script_enabled", True):
+            expect(page.get_by_role("toolbar")).to_be_visible()
+        return page
+
+    return visit
+
+
+def box(page):
+    return page.get_by_label("Your post")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def selected(page):
+    return box(page).evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
+
+
+def write_and_save(page, text):
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        box(page).fill(text)
+        page.evaluate(COME_BACK)
+
+
+def posts(table):
+    return table.gm.list(f"threads/{table.thread['id']}/posts/")
+
+
+def test_formatting_previewing_and_a_refusal(table, visit):
+    page = visit(table.ann, viewport=PHONE)
+    box(page).press_sequentially("A word")
+    page.keyboard.press("Control+Shift+ArrowLeft")
+    page.keyboard.press("Control+b")
+    expect(box(page)).to_have_value("A [b]word[/b]")
+    page.keyboard.press("Control+z")
+    expect(box(page)).to_have_value("A word")
+
+    box(page).fill(LUNGE)
+    expect(page.locator("#preview")).to_contain_text("to succeed")
+    box(page).fill("🎲🎲 I lunge. [stat]Luck[/stat] Again.")
+    expect(page.locator("#preview-note")).to_contain_text("Luck")
+    expect(page.locator("#preview")).to_contain_text("to succeed")
+    expect(box(page)).to_be_focused()
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+    press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("Luck")
+    assert selected(page) == "[stat]Luck[/stat]"
+    press(page, "Leave those words as text")
+    expect(page.locator("#preview")).to_contain_text("[stat]Luck[/stat]")
+    assert posts(table) == []
+
+
+def test_a_whole_turn_by_keyboard(table, visit):
+    page = visit(table.ann)
+    keys = page.keyboard
+    box(page).press_sequentially("I duck.")
+    keys.press("Shift+Tab")
+    keys.press("Enter")
+    expect(page.get_by_label("Attribute or dice")).to_be_focused()
+    keys.type("Coordination\t")
+    page.get_by_label("Skill or bonus").press_sequentially("Dodge")
+    page.get_by_label("Difficulty").press_sequentially("7")
+    expect(page.locator("#built")).to_contain_text("3 dice + 2 vs 7")
+    keys.press("Enter")
+    expect(box(page)).to_have_value("I duck. [lug]Coordination + Dodge vs 7[/lug]")
+
+    for key in ("Space", "Shift+Tab", "ArrowRight", "Enter"):
+        keys.press(key)
+    expect(page.get_by_role("radio", name="Private")).to_be_focused()
+    for key in ("Tab", "Space", "Enter"):
+        keys.press(key)
+    expect(box(page)).to_be_focused()
+    keys.type("Run!")
+    keys.press("Control+Enter")
+
+    post = page.locator("#posts article")
+    expect(post).to_be_focused()
+    expect(post.locator(".die").first).to_be_visible()
+    expect(post).to_contain_text("Private to Bob: Run!")
+    expect(box(page)).to_have_value("")
+
+
+def test_a_gm_asks_and_a_player_quotes_and_answers_in_place(table, visit):
+    gm = visit(table.gm, viewport=PHONE)
+    box(gm).fill("A noise.")
+    press(gm, "Roll")
+    gm.get_by_label("Ask players to roll").check()
+    gm.get_by_label("Ann", exact=True).check()
+    gm.get_by_label("System").select_option("stat")
+    expect(gm.get_by_label("Modifier")).to_be_visible()
+    press(gm, "Per 35")
+    gm.get_by_label("Modifier").fill("-10")
+    press(gm, "Add to post")
+    expect(box(gm)).to_have_value("A noise. [ask @Ann: stat Per -10]")
+    gm.keyboard.type(" A trap.")
+    for _ in "A trap.":
+        gm.keyboard.press("Shift+ArrowLeft")
+    press(gm, "Private")
+    gm.get_by_label("Secret").check()
+    gm.get_by_label("Away").check()
+    press(gm, "Add to post")
+    expect(box(gm)).to_have_value(
+        "A noise. [ask @Ann: stat Per -10] [Secret to group Away: A trap.]"
+    )
+    press(gm, "Post")
+    expect(gm.locator("#posts")).to_contain_text("Ann: waiting")
+
+    ann = visit(table.ann)
+    box(ann).fill("Hm.")
+    ann.get_by_role("link", name="Quote").click()
+    expect(box(ann)).to_have_value("Hm.\n[quote=GM]A noise.[/quote]\n")
+    ann.get_by_role("link", name="Roll for Ann").dblclick(delay=1)
+    press(ann, "Post")
+    expect(ann.locator("#posts .roll")).to_have_count(1)
+    assert table.rolls()[0]["inputs"]["modifier"] == -10
+
+
+def test_a_draft_follows_its_writer_and_is_posted_once(table, visit):
+    laptop = visit(table.ann)
+    write_and_save(laptop, LUNGE)
+    phone = visit(table.ann)
+    expect(box(phone)).to_have_value(LUNGE)
+
+    write_and_save(phone, f"{LUNGE} Phone.")
+    write_and_save(laptop, "Laptop.")
+    expect(laptop.get_by_label("The other draft")).to_have_value(f"{LUNGE} Phone.")
+    press(laptop, "Use that one")
+    press(laptop, "Post")
+    expect(laptop.locator("#posts .roll")).to_have_count(1)
+    press(phone, "Post")
+    expect(box(phone)).to_have_value("")
+
+    laptop.goto("/help/")
+    laptop.go_back()
+    expect(laptop.locator("#posts .roll")).to_have_count(1)
+    expect(box(laptop)).to_have_value("")
+    assert len(posts(table)) == 1
+    assert table.ann.ok("get", f"threads/{table.thread['id']}/draft/")["draft"] is None
+
+
+def test_text_outlives_the_network_and_the_login_for_its_own_account_only(table, visit):
+    page = visit(table.ann)
+    page.context.clear_cookies()
+    box(page).fill("An hour of writing")
+    press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("Log in again")
+    page.evaluate(LOSE_NETWORK)
+    box(page).fill("Two hours of writing")
+    press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(box(page)).to_have_value("Two hours of writing")
+
+    expect(box(visit(table.bob, page))).to_have_value("")
+    expect(box(visit(table.ann, page))).to_have_value("Two hours of writing")
+    expect(page.locator("#draft-status")).to_have_text("Draft saved")
+    assert page.evaluate("localStorage.length") == 0
+    assert table.bob.ok("get", f"threads/{table.thread['id']}/draft/")["draft"] is None
+
+
+def test_an_edit_is_recovered_and_saved(table, visit):
+    table.ann.post(table.thread, "First")
+    page = visit(table.ann)
+    page.get_by_role("link", name="Edit").click()
+    expect(page.get_by_role("toolbar")).to_be_visible()
+    box(page).fill("Second")
+    page.reload()
+    expect(box(page)).to_have_value("Second")
+    press(page, "Save")
+    expect(page.locator("#posts")).to_contain_text("Second")
+
+
+def test_new_posts_arrive_without_moving_the_text_and_are_read_before_posting(table, visit, page):
+    table.gm.post(table.thread, "The scene.\n\n" * 30)
+    page.clock.install()
+    visit(table.ann, page)
+    box(page).fill(LUNGE)
+    box(page).scroll_into_view_if_needed()
+    top = box(page).bounding_box()["y"]
+
+    table.bob.post(table.thread, "I shut the door.\n\n" * 30 + "[Private to GM: and lock it]")
+    page.clock.fast_forward(10_000)
+    expect(page.get_by_role("link", name="1 new post")).to_be_visible()
+    expect(page.locator("#arrivals [role=status]")).to_have_text("New from Bob.")
+    expect(box(page)).to_be_focused()
+    assert box(page).bounding_box()["y"] == pytest.approx(top, abs=1)
+    assert "lock it" not in page.content()
+
+    with page.expect_response("**/shown/"):
+        press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("posted while you wrote")
+    expect(page.locator("#posts article").last).to_be_focused()
+    assert table.rolls() == []
+    press(page, "Post")
+    expect(page.locator("#posts .roll")).to_be_in_viewport()
+
+
+def test_quoting_previewing_and_posting_without_javascript(table, visit):
+    table.bob.post(table.thread, "En garde!")
+    page = visit(table.ann, java_script_enabled=False, viewport=PHONE)
+    expect(page.get_by_role("toolbar")).to_be_hidden()
+    page.get_by_role("link", name="Quote").click()
+    quotation = box(page).input_value()
+    box(page).fill(f"{quotation}[lug]3+")
+    press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("[/lug]")
+    box(page).fill(quotation + LUNGE)
+    press(page, "Preview")
+    expect(page.locator("#preview")).to_contain_text("to succeed")
+    press(page, "Post")
+
+    expect(page.locator("article:target blockquote")).to_contain_text("En garde!")
+    expect(page.locator("article:target .roll")).to_be_visible()
