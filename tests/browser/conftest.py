@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import sync_playwright
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -37,9 +38,14 @@ def new_page(browser, live_server, transactional_db):
         if message.type == "error" and not _is_refusal(message):
             problems.append(f"{message.text} ({message.location.get('url')})")
 
-    def open_page(**context_options):
+    def open_page(signed_in=None, **context_options):
         context = browser.new_context(**{"base_url": live_server.url, **context_options})
         contexts.append(context)
+        if signed_in and signed_in.user:
+            session = signed_in.web.cookies[settings.SESSION_COOKIE_NAME]
+            context.add_cookies(
+                [{"name": session.key, "value": session.value, "url": live_server.url}]
+            )
         context.set_default_timeout(15_000)
         context.add_init_script(REPORT_VIOLATIONS)
         context.on("console", note_console)

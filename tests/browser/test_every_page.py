@@ -1,0 +1,68 @@
+"""Every page that the site has: accessible in both themes, and no wider than a phone."""
+
+from itertools import product
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+
+from tests.leaks.rules import RULES
+from tests.leaks.test_every_route import routes
+from tests.leaks.world import STEM, World
+
+# Pages that say little until they are asked something.
+QUERIES = {"search": f"?q={STEM}", "lab": "?tag=[lug]3%2B2 vs 8[/lug]"}
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
+
+def pages_for(world, reader, others):
+    """One address for each page that this reader gets and the readers before did not."""
+    arguments = world.arguments(reader)
+    for name, parameters, view in routes():
+        if hasattr(view, "cls") or name == "portrait" or reader not in RULES[name].read:
+            continue
+        values = next(product(*(arguments[parameter] for parameter in parameters)))
+        url = reverse(name, kwargs=dict(zip(parameters, values, strict=True)))
+        if is_page(world.people[reader], url) and not any(
+            is_page(world.people[other], url) for other in others
+        ):
+            yield url + QUERIES.get(name, "")
+
+
+def is_page(person, url):
+    response = person.web.get(url)
+    return response.status_code == 200 and b"site-header" in getattr(response, "content", b"")
+
+
+@pytest.mark.parametrize(
+    ("reader", "others", "extras"),
+    [
+        ("gm", [], ["/games/0/", "/admin/"]),
+        ("visitor", ["gm"], ["/"]),
+        ("admin", ["gm", "visitor"], []),
+    ],
+)
+def test_every_page_is_accessible_and_fits_a_phone(new_page, settings, reader, others, extras):
+    settings.RPOL_POST_RATE = "off"
+    settings.RPOL_MAIL, settings.RPOL_URL = True, "http://testserver"
+    world = World(public=True)
+    page = new_page(signed_in=world.people[reader], viewport={"width": 360, "height": 740})
+    axe, faults = Axe(), []
+    urls = [*pages_for(world, reader, others), *extras]
+
+    for url in urls:
+        page.emulate_media(color_scheme="light")
+        page.goto(url)
+        if page.evaluate(OVERFLOW) > 0:
+            faults.append(f"{url} scrolls sideways")
+        found = axe.run(page).response["violations"]
+        page.emulate_media(color_scheme="dark")
+        found += axe.run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
+        faults += [
+            f"{url}: {each['id']} at {each['nodes'][0]['html'][:100]}"
+            for each in found
+            if each["impact"] in ("serious", "critical")
+        ]
+
+    assert len(urls) > 3
+    assert faults == []

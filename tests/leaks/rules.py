@@ -1,0 +1,112 @@
+"""Who may use each route. A route with no rule here fails the leak test."""
+
+from typing import NamedTuple
+
+from tests.leaks.world import MEMBERS, READERS, STEM
+
+ANYONE = frozenset(READERS)
+ACCOUNTS = ANYONE - {"visitor"}
+PLAYERS = frozenset(MEMBERS - {"lurker"})
+WRITERS = PLAYERS | {"applicant"}
+OWN = frozenset({"author", "gm"})
+GM = frozenset({"gm"})
+ADMIN = frozenset({"admin"})
+
+
+class Rule(NamedTuple):
+    """At most these readers get an answer that is not a refusal. `write` defaults to `read`.
+
+    `queries` are tried besides the bare address, and each of `bodies` with each writing method.
+    """
+
+    read: frozenset
+    write: frozenset | None = None
+    queries: tuple = ()
+    bodies: tuple = ({},)
+
+
+def each(names, *args, **options):
+    return dict.fromkeys(names.split(), Rule(*args, **options))
+
+
+# "{citations}", "{post}" and "{character}" are filled in for each reader.
+TEXT = {"character": "{character}", "text": "See {citations}"}
+REASON = ({"reason": "Because"},)
+SEARCH = ({"q": STEM},)
+LOG = (*SEARCH, {"flag": "edited"}, {"thread": "{group_thread}"})
+
+SITE = (
+    each("home public_games help help_writing help_roller healthz robots api_schema", ANYONE)
+    | each("account_login account_logout account_signup account_inactive", ANYONE)
+    | each("site_invitation first_admin demo_login invitation", ANYONE)
+    | each("account_reset_password account_reset_password_done", ANYONE)
+    | each("account_reset_password_from_key account_reset_password_from_key_done", ANYONE)
+    | each("account account_change_email account_change_password", ACCOUNTS)
+    | each("account_tokens account_revoke_token new_game api:join", ACCOUNTS)
+    | each("api:games", ANYONE, ACCOUNTS, bodies=({"name": "New"},))
+)
+SITE_ADMIN = (
+    each("site_admin admin_invite admin_revoke_invitation admin_accounts admin_account", ADMIN)
+    | each("admin_change_account admin_anonymise admin_reset_link", ADMIN)
+    | each("admin_reports admin_settle_report admin_erase_post admin_games admin_purge_game", ADMIN)
+    | each("api_admin_signup api_admin_accounts api_admin_suspend api_admin_restore", ADMIN)
+    | each("api_admin_anonymise api_admin_reset_link api:admin_reports api:admin_purge", ADMIN)
+    | each("api:admin_settle", ADMIN, bodies=({"action": "hide"},))
+)
+TABLE = (
+    each("game", ANYONE, queries=({"archive": 1},))
+    | each("cast character portrait api:waiting", ANYONE)
+    | each("game_settings add_group add_language new_character people change_role", GM)
+    | each("remove_member hand_over accept_request decline_request invite revoke_invite", GM)
+    | each("api:groups api:languages api:invitations api:invitation", GM, bodies=({"name": "N"},))
+    | each("api:accept api:decline", GM)
+    | each("api:members api:member", GM, bodies=({"user": "admin", "role": "player"},))
+    | each("api:game api:characters", ANYONE, GM, bodies=({"name": "New"},))
+    | each("api:character", ANYONE, OWN, bodies=({"status_1": "Tired"},))
+    | each("edit_character edit_sheet set_portrait api:portrait", OWN)
+    | each("scratchpad api:scratchpad", OWN, bodies=({"text": "Notes"},))
+    | each("leave_game api:leave", ACCOUNTS, frozenset(MEMBERS))
+    | each("ask_to_join", ACCOUNTS - PLAYERS, bodies=({"text": "May I?"},))
+    | each("api:join_requests", ANYONE, ACCOUNTS - PLAYERS, bodies=({"text": "May I?"},))
+)
+THREADS = (
+    each("thread first_unread post post_history api:history api:quote", ANYONE)
+    | each("new_thread", PLAYERS, queries=({"private": ""},), bodies=({"title": "New"},))
+    | each("api:threads", ANYONE, PLAYERS, bodies=({"title": "New"},))
+    | each("manage_thread", GM)
+    | each("api:thread", ANYONE, GM, bodies=({"pinned": True},))
+    | each("reply", WRITERS, queries=({"quote": "{post}"},), bodies=(TEXT, TEXT | {"preview": ""}))
+    | each("edit_post", OWN, bodies=(TEXT, TEXT | {"preview": ""}))
+    | each("delete_post api:edit_draft", OWN, bodies=(TEXT,))
+    | each("api:posts api:preview", ANYONE, WRITERS, bodies=(TEXT,))
+    | each("api:post", ANYONE, OWN, bodies=(TEXT,))
+    | each("api:reply_draft", ACCOUNTS, bodies=(TEXT,))
+    | each("report_post api:report", ACCOUNTS, bodies=REASON)
+)
+FOLLOWING = (
+    each("search api:search", ANYONE, queries=SEARCH)
+    | each("game_book game_export thread_book thread_export feed unsubscribe", ANYONE)
+    | each("api:game_book api:game_export api:thread_book api:thread_export", ANYONE)
+    | each("notifications ask_to_confirm confirm_address replace_feed revoke_feed", ACCOUNTS)
+    | each("api:notifications api:ask_to_confirm api:feed", ACCOUNTS)
+)
+COMPOSER = (
+    each("preview_reply", ANYONE, WRITERS, bodies=(TEXT,))
+    | each("preview_edit", OWN, bodies=(TEXT,))
+    | each("roll_builder picker palette", WRITERS, queries=({"character": "{character}"},))
+    | each("new_posts", ANYONE, queries=({"after": "1."},))
+    | each("posts_shown", ACCOUNTS, bodies=({"seen": "1.{post}"},))
+)
+ROLLS = (
+    each("roll_log roll_log_csv roll_log_json api:rolls", ANYONE, queries=LOG)
+    | each(
+        "roll api:roll api:flags fairness proof receipt ledger api:ledger api:checkpoint", ANYONE
+    )
+    | each("consistency", ANYONE, queries=({"size": 1},))
+    | each("void_roll overrule_roll reveal_roll api:void api:ruling api:reveal", GM, bodies=REASON)
+    | each("mark_seen api:seen", GM)
+    | each("lab lab_report admin_rollers admin_roller", ADMIN)
+    | each("enable_roller disable_roller sign_off_roller", ADMIN)
+)
+
+RULES = SITE | SITE_ADMIN | TABLE | THREADS | COMPOSER | FOLLOWING | ROLLS

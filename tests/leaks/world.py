@@ -1,0 +1,189 @@
+"""One game that holds every kind of secret, and one reader of every kind."""
+
+import re
+from io import BytesIO
+
+from django.core import mail
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+
+from games.models import Character
+from games.notifying.sending import send_due_mail
+from rolls.models import Roll
+from tests.cast import Person, Table
+
+READERS = (
+    "visitor",
+    "outsider",
+    "admin",
+    "removed",
+    "applicant",
+    "lurker",
+    "other",
+    "recipient",
+    "author",
+    "gm",
+)
+MEMBERS = {"lurker", "other", "recipient", "author", "gm"}
+LINE = {"author", "recipient", "gm"}
+OWN = {"author", "gm"}
+
+# Each secret word starts with this, so a search for it finds them all and echoes none.
+STEM = "zqx"
+WORDS = {
+    "zqxprivate": LINE,
+    "zqxsecretline": LINE,
+    "zqxgroupline": LINE,
+    "zqxlanguage": LINE,
+    "zqxaside": LINE,
+    "zqxearlier": LINE,
+    "zqxlimitedroll": LINE,
+    "zqxgrouptitle": LINE,
+    "zqxgrouptext": LINE,
+    "zqxgrouproll": LINE,
+    "zqxtogm": OWN,
+    "zqxnested": OWN,
+    "zqxdeleted": OWN,
+    "zqxsecretroll": OWN,
+    "zqxverdict": OWN,
+    "zqxsheet": OWN,
+    "zqxnotes": OWN,
+    "zqxaccount": OWN | {"admin"},
+    "zqxdraft": {"author"},
+    "zqxscratchpad": {"author"},
+    "zqxrequest": {"recipient", "gm"},
+    "zqxprivatetitle": {"recipient", "gm"},
+    "zqxprivatetext": {"recipient", "gm"},
+    "zqxapplication": {"applicant", "gm"},
+    "zqxremoved": {"gm"},
+    "zqxgmroll": {"gm"},
+    "zqxhiddennpc": {"gm"},
+}
+MIXED = """zqxopen [roll]1d6[/roll]
+[Private to Rae, Rex: zqxprivate [roll]1d6 # zqxlimitedroll[/roll] [Private to Bob: zqxnested]]
+[Secret to Rae: zqxsecretline] [Private to group Away: zqxgroupline] [Language Elvish: zqxlanguage]
+[Private to GM: zqxtogm] [roll]secret 1d6 # zqxsecretroll[/roll] [roll]gm 1d6 # zqxgmroll[/roll]
+[Private to Rae: zqxearlier]"""
+
+
+class World:
+    def __init__(self, *, public):
+        self.table = table = Table.lay()
+        self.people = {"visitor": Person(), "admin": Person("admin", is_staff=True)}
+        self.people |= {"gm": table.gm, "other": table.bob, "outsider": table.outsider}
+        self.people |= {
+            name: Person(name) for name in ("recipient", "removed", "applicant", "lurker")
+        }
+        self.people["author"] = Person("zqxaccount")
+        self._seat_everyone()
+        self.feeds = {name: _follow(name, self.people[name]) for name in READERS[1:]}
+        self._write_secrets()
+        self._note_secrets(public)
+        table.gm.ok("delete", table.path(f"members/{table.member(self.people['removed'])['id']}/"))
+        table.gm.ok("patch", table.path(), {"public": public})
+        send_due_mail()
+
+    def _seat_everyone(self):
+        table, people = self.table, self.people
+        standing = {"groups": ["Away"], "languages": ["Elvish"]}
+        table.seat(people["author"], "Ada", groups=["Away"], notes="zqxnotes")
+        table.seat(people["recipient"], "Rae", **standing)
+        table.seat(people["removed"], "Rex", **standing)
+        table.gm.ok("post", table.path("members/"), {"user": "lurker", "role": "lurker"})
+        self.hidden = table.add_character("zqxhiddennpc", hidden=True)["id"]
+        for character in (people["author"].character, self.hidden):
+            table.gm.web.post(f"/characters/{character}/portrait/", {"portrait": _picture()})
+
+    def _write_secrets(self):
+        table, gm, author = self.table, self.table.gm, self.people["author"]
+        mixed = author.post(table.thread, MIXED)
+        author.edit(mixed, mixed["text"].replace("[Private to Rae: zqxearlier]", "Later."))
+        _, _, secret, _ = gm.read(mixed)["rolls"]
+        gm.ok("post", f"rolls/{secret['id']}/ruling/", {"reason": "zqxverdict"})
+        citations = " ".join(f"[rolled {roll['id']}]" for roll in table.rolls())
+        table.bob.post(table.thread, f"What are these? {citations}")
+        table.bob.ok("post", f"posts/{mixed['id']}/report/", {"reason": "Rude"})
+        deleted = author.post(table.thread, "zqxdeleted [roll]1d6[/roll]")
+        author.ok("delete", f"posts/{deleted['id']}/")
+        removed = self.people["removed"].post(table.thread, "Bye. [Private to GM: zqxremoved]")
+        gm.post(table.thread, "Hm. [Private to Rae, zqxhiddennpc: [ask @Rae: 1d6 # zqxrequest]]")
+        aside = author.post(table.thread, "[Private to Rae: zqxaside]")
+
+        group = table.start("zqxgrouptitle", group="Away")
+        grouped = author.post(group, "zqxgrouptext [roll]1d6 # zqxgrouproll[/roll]")
+        private = table.start("zqxprivatetitle", participants=[self.people["recipient"].character])
+        gm.post(private, "zqxprivatetext")
+        asked = self.people["applicant"].ok(
+            "post", table.path("requests/"), {"text": "zqxapplication"}
+        )
+
+        author.ok("patch", f"characters/{author.character}/", {"sheet": {"zqxsheet": 1}})
+        author.ok("put", f"characters/{author.character}/scratchpad/", {"text": "zqxscratchpad"})
+        author.ok("put", f"threads/{table.thread['id']}/draft/", {"text": "zqxdraft"})
+        self.invitation = gm.ok("post", table.path("invitations/"), {})
+        self.join_request = asked["id"]
+        self.posts = [post["id"] for post in (mixed, deleted, removed, aside, grouped)]
+        self.threads = [table.thread["id"], group["id"], private["id"], asked["thread"]]
+        self.rolls = [roll["id"] for roll in table.rolls()]
+        self.citations = citations
+
+    def _note_secrets(self, public):
+        """Who may learn each word. In a private game nobody outside may learn any."""
+        self.secrets = WORDS | {"zqxopen": set(READERS), self.invitation["token"]: {"gm"}}
+        for roll in Roll.objects.exclude(visibility="open"):
+            # The proof alone gives away the dice.
+            self.secrets[roll.entry.data["proof"]] = WORDS[roll.entry.data["reason"]]
+        if not public:
+            inside = {word: readers & MEMBERS for word, readers in self.secrets.items()}
+            # An admin is shown what was reported, and the list of accounts.
+            self.secrets = inside | {
+                "zqxopen": MEMBERS | {"admin"},
+                "zqxaccount": WORDS["zqxaccount"],
+            }
+
+    def arguments(self, reader):
+        """What to put in each parameter of a route, by its name."""
+        characters = Character.objects.filter(pk__in=[self.people["author"].character, self.hidden])
+        return {
+            "game_id": [self.table.game["id"]],
+            "thread_id": self.threads,
+            "key": self.posts,
+            "roll_id": self.rolls,
+            "character_id": [character.pk for character in characters],
+            "portrait_key": [character.portrait_key for character in characters],
+            "member_id": [self.table.member(self.people["author"])["id"]],
+            "request_id": [self.join_request],
+            "invitation_id": [self.invitation["id"]],
+            "report_id": [self.people["admin"].list("admin/reports/")[0]["id"]],
+            "user_id": [self.people["author"].user.pk],
+            "token": [self.invitation["token"]],
+            "feed_token": [self.feeds.get(reader, "none")],
+            "name": ["lug"],
+            "version": [2],
+            "username": ["gm_account"],
+            "token_key": ["none"],
+            "uidb36": ["1"],
+        }
+
+    def mail_to(self, reader):
+        letters = [each for each in mail.outbox if each.to == [f"{reader}@example.com"]]
+        return "\n".join(
+            f"{each.subject}{each.body}{getattr(each, 'alternatives', '')}" for each in letters
+        )
+
+
+def _follow(reader, person):
+    """Turn on mail for the account's games, and its feed. Returns the feed's token."""
+    person.user.email = f"{reader}@example.com"
+    person.user.save()
+    if games := person.ok("get", "notifications/")["games"]:
+        person.ok("patch", "notifications/", {"games": [games[0] | {"mail": "at_once"}]})
+        send_due_mail()
+        person.web.post(re.search(r"/notifications/confirm/\S+", mail.outbox.pop().body)[0])
+    return person.ok("post", "notifications/feed/")["feed"].rstrip("/").rpartition("/")[2]
+
+
+def _picture():
+    output = BytesIO()
+    Image.new("RGB", (8, 8)).save(output, "PNG")
+    return SimpleUploadedFile("face.png", output.getvalue())
