@@ -1,0 +1,1 @@
+"""The least that a Django forum could do."""

@@ -1,0 +1,1 @@
+"""django-machina, set up as its manual says."""

@@ -1,0 +1,1 @@
+"""This site, with its own settings."""

@@ -1,0 +1,1 @@
+"""django-spirit, set up as its project template does."""
