@@ -38,8 +38,8 @@ WITHOUT_DATABASE = {
     "try",
 }
 # `serve` takes its port first, so that it never migrates under a server that is running.
-# The others must work on a database that is old, damaged or missing.
-READY_THEIR_OWN = {"backup", "restore", "serve"}
+# `reset` refuses live untouched. The others must work on old, damaged or missing data.
+READY_THEIR_OWN = {"backup", "reset", "restore", "serve"}
 WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 
 HELP = """\
@@ -159,6 +159,7 @@ def _ready_database(name: str, options: dict[str, Any]) -> None:
     offline = (
         name in WITHOUT_DATABASE
         or (name == "verify" and not options["all"])
+        or (name == "rollers" and options["action"] in {"check", "new"})
         or (name == "check" and not options["databases"])
     )
     if offline or name in READY_THEIR_OWN:

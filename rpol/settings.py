@@ -162,7 +162,7 @@ RPOL_RATE_LIMITS = {
     "refused posts": 60,
     "uploads": 30,
     "searches": 60,
-    "downloads": 20,
+    "downloads": 30,
     "reports": 10,
     "trials": 120,
 }

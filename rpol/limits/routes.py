@@ -7,11 +7,19 @@ REFUSALS = "refused posts"
 
 WRITES = {
     REFUSALS: {"reply", "edit_post", "ask_to_join", "api:posts", "api:post", "api:join_requests"},
-    "previews": {"api:preview"},
+    "previews": {"preview_reply", "preview_edit", "roll_builder", "api:preview"},
     "uploads": {"edit_sheet", "set_portrait", "api:portrait"},
-    "reports": {"report_post", "api:report"},
+    "reports": {"report_post", "api:report", "lab_report"},
 }
-ANY_METHOD: dict[str, set[str]] = {}
+ANY_METHOD = {
+    "searches": {"search", "fairness", "api:search"},
+    "downloads": {
+        *("game_book", "game_export", "thread_book", "thread_export"),
+        *("api:game_book", "api:game_export", "api:thread_book", "api:thread_export"),
+        *("ledger", "roll_log_csv", "roll_log_json", "api:ledger", "api_schema"),
+    },
+    "trials": {"lab"},
+}
 
 _WRITES = {route: kind for kind, routes in WRITES.items() for route in routes}
 _ANY_METHOD = {route: kind for kind, routes in ANY_METHOD.items() for route in routes}

@@ -22,14 +22,18 @@ MANAGE = Path(__file__).parents[2] / "manage.py"
 class Site:
     """One node, with `variables` for its settings."""
 
+    cwd = MANAGE.parent
+
     def __init__(self, data_dir, **variables):
         self.data_dir, self.variables = data_dir, variables
 
     def _call(self, arguments, variables, program=(MANAGE,)):
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("RPOL_")}
+        # Or each of these many processes would compile the whole project again.
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)
         env = inherited | {"RPOL_DATA_DIR": str(self.data_dir)} | self.variables | variables
         args = [sys.executable, *program, *arguments]
-        return {"args": args, "env": env, "text": True, "cwd": MANAGE.parent}
+        return {"args": args, "env": env, "text": True, "cwd": self.cwd}
 
     def run(self, *arguments, stdin="", program=(MANAGE,), **variables):
         call = self._call(arguments, variables, program)

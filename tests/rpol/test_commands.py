@@ -67,6 +67,14 @@ def test_help_and_try_create_no_files(site):
     assert not site.data_dir.exists()
 
 
+def test_starting_or_checking_a_roller_and_resetting_live_create_no_data(site, tmp_path):
+    site.cwd = tmp_path
+    site.ok("rollers", "new", "coin")
+    assert site.run("rollers", "check", "nonesuch").returncode == 2
+    assert_wrong_call(site.run("reset"), "Live is never reset")
+    assert [path.name for path in tmp_path.iterdir()] == ["rpol-coin"]
+
+
 def test_verifying_a_file_creates_no_files(site, request):
     result = site.run("verify", request.config.rootpath / "tests/cases/ledger-gm.jsonl")
     assert result.returncode == 0, result.stderr
