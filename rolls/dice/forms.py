@@ -39,6 +39,10 @@ def unwrap(raw: str, sheet: Sheet) -> Form:
         body = re.sub(r"(?<![.\uff0e])[.\uff0e]\Z", "", as_typed(raw, command.start))
         return Form(command.roller, body, chat=True, to_gm=command.to_gm)
     found = _LONG.fullmatch(text) or _SHORT.fullmatch(text)
+    if found and (name := found["name"].lower()) in registry().broken_names:
+        raise Refusal(
+            f"[{name}] cannot be rolled, because its plug-in did not load. Tell an admin."
+        )
     if not found or not (roller := registry().latest(found["name"])):
         raise Refusal(
             f"{quoted(raw)} is not a roll tag.", example="[roll]2d6[/roll]", lookalike=True

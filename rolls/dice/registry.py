@@ -43,7 +43,10 @@ class Registry:
                 self._add(_rollers_in(plugin.load()), owner=f"the plug-in {owner}")
             except (Exception, SystemExit) as error:
                 self.failures.append(Failure(plugin.name, f"{type(error).__name__}: {error}"))
-        self.tag_names = frozenset(self._names)
+        # The tag of a plug-in that did not load is still a tag, so that it cannot pass as prose.
+        failed = {failure.name for failure in self.failures if _TAG_NAME.fullmatch(failure.name)}
+        self.broken_names = frozenset(failed - _RESERVED - self._names.keys())
+        self.tag_names = frozenset(self._names) | self.broken_names
 
     def _add(self, rollers: list[Roller], *, owner: str) -> None:
         """Add all of them or, by raising, none."""
