@@ -50,6 +50,10 @@ def roller(request: HttpRequest, name: str) -> HttpResponse:
     found = registry().latest(name)
     if found is None:
         raise Http404
+    # Live may hold a roller to an older version, or give a reason why it is off.
+    standing = disabled_rollers().get(found.name, found)
+    if isinstance(standing, Roller):
+        found = standing
     return _page(
         request,
         "roller",
@@ -57,7 +61,7 @@ def roller(request: HttpRequest, name: str) -> HttpResponse:
         successes=[each.label for each in found.outcomes.values() if each.success],
         failures=[each.label for each in found.outcomes.values() if not each.success],
         examples=list(_worked_examples(found)),
-        why_disabled=disabled_rollers().get(found.name),
+        why_disabled=standing if isinstance(standing, str) else None,
     )
 
 
@@ -78,7 +82,8 @@ def _work(found: Roller, example: Example) -> Worked:
     tag = f"[{found.name}]{example.arguments}[/{found.name}]"
     dice = FixedDice(example.faces)
     rolls = []
-    for planned in read_tag(tag, Table(Actor(None, "", Sheet(example.sheet)))):
+    table = Table(Actor(None, "", Sheet(example.sheet)), disabled={found.name: found})
+    for planned in read_tag(tag, table):
         rolled = run_roller(found, planned.inputs, dice)
         if rolled.result == FAILED:
             raise ValueError("the roller failed")

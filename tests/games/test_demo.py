@@ -111,7 +111,7 @@ def test_a_failure_leaves_nothing_behind(db, monkeypatch):
 
 
 @pytest.mark.parametrize("instance", ["live", "beta"])
-def test_only_the_demo_offers_seats(filled, settings, instance, django_assert_num_queries):
+def test_only_the_demo_looks_for_seats(db, settings, instance, django_assert_num_queries):
     settings.RPOL_INSTANCE = instance
     with django_assert_num_queries(0):
         assert not render_to_string("games/parts/sample_players.html").strip()

@@ -27,9 +27,9 @@ def words(html):
 
 @pytest.fixture
 def install(monkeypatch):
-    def install(roller):
+    def install(*rollers):
         monkeypatch.setitem(
-            registry.__wrapped__.__globals__, "Registry", lambda *_: Registry([*BUILT_IN, roller])
+            registry.__wrapped__.__globals__, "Registry", lambda *_: Registry([*BUILT_IN, *rollers])
         )
         registry.cache_clear()
 
@@ -79,7 +79,8 @@ def test_an_alias_finds_its_roller_and_a_stranger_is_not_found(client):
     assert client.get(reverse("help_roller", args=["tarot"])).status_code == 404
 
 
-def test_a_plugin_gets_a_page_without_its_faulty_examples(client, install, caplog):
+def test_a_plugin_gets_a_page_without_its_faulty_examples(client, install, caplog, settings):
+    settings.RPOL_INSTANCE = "beta"
     faulty = [Example("one", [3, 3], {}), Example("1", [3], {}), Example("1", [9, 9], {}), None]
     install(replace(MOVE, help="<b>Two dice", examples=[*faulty, Example("1", [3, 3], {})]))
     assert reverse("help_roller", args=["move"]) in page(client, "help")
@@ -88,3 +89,17 @@ def test_a_plugin_gets_a_page_without_its_faulty_examples(client, install, caplo
     assert "3 3 = 7 · A hit" in words(html)
     assert "&lt;b&gt;Two dice" in html
     assert caplog.text.count("is faulty") == len(faulty)
+
+
+def test_live_does_not_offer_a_plugin_that_is_not_enabled(client, install):
+    install(MOVE)
+    assert reverse("help_roller", args=["move"]) not in page(client, "help")
+    assert "It is not enabled on this site." in page(client, "help_roller", "move")
+
+
+def test_live_describes_the_version_that_rolls(client, install):
+    lug = registry().latest("lug")
+    install(replace(lug, version=2, help="New rules.", parse=lambda arguments, sheet: {}))
+    html = page(client, "help_roller", "lug")
+    assert "New rules." not in html
+    assert html.count('class="specimen"') == len(lug.examples)
