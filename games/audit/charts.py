@@ -8,6 +8,7 @@ from games.audit.fairness import Band, Tally, Verdict
 WIDTH = 360
 _TOP, _FLOOR = 18, 150
 _GAP = 0.24
+_WIDEST_LABELLED = 100
 _LONG_ODDS = 1e-6
 
 
@@ -57,7 +58,7 @@ def chart(tally: Tally, verdict: Verdict) -> Chart:
         across = (left, left + span, span, left + span / 2, left + span * _GAP / 2)
         down = (_FLOOR - height, height, _FLOOR - band.expected * scale, _FLOOR - high * scale)
         measures = (*across, span * (1 - _GAP), *down, (high - low) * scale)
-        label = band.label if band.low == band.high else f"≤{band.high}"
+        label = band.label if tally.sides <= _WIDEST_LABELLED else f"≤{band.high}"
         bars.append(Bar(band, label, *(round(measure, 1) for measure in measures)))
     return Chart(tally, verdict, bars)
 

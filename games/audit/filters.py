@@ -77,7 +77,7 @@ class FilterForm(forms.Form):
         label="Words",
         required=False,
         max_length=200,
-        widget=forms.SearchInput({"placeholder": "A reason, a name or a tag"}),
+        widget=forms.SearchInput({"placeholder": "Reason or tag"}),
     )
     character = _key("a character")
     thread = _key("a thread")

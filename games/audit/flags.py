@@ -44,6 +44,10 @@ class ShownFlag(NamedTuple):
     def is_verdict(self) -> bool:
         return self.kind in (Kind.VOIDED, Kind.OVERRULED, Kind.REVEALED)
 
+    @property
+    def is_about_the_text(self) -> bool:
+        return self.kind in (Kind.EDITED, Kind.REMOVED, Kind.DELETED)
+
 
 def known_flags(reader: Reader, flags: QuerySet[Flag]) -> QuerySet[Flag]:
     """Narrows the flags of rolls that this reader may see."""

@@ -1,0 +1,178 @@
+"""Each flag, and who gets it. The list filter and the roll's own flags must agree."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.audit.flagging import flag_new_rolls
+from games.models import PostedRoll
+from games.models.flags import Listing
+from tests.games.audit.reading import flags, found, later, page_url, roll, set_sheet
+
+
+def told(table, about, flag):
+    """The names of those who get this flag on this roll."""
+    names = set()
+    for name in ("gm", "ann", "bob", "outsider"):
+        person = getattr(table, name)
+        listed = about["id"] in found(table, person, flag=flag)
+        sees_roll = about["id"] in found(table, person)
+        assert listed == (sees_roll and flag in flags(person, about))
+        if listed:
+            names.add(name)
+    return names
+
+
+EVERYONE = {"gm", "ann", "bob", "outsider"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[stat]WS +10[/stat]", []),
+        ("[stat]WS 45[/stat]", []),
+        ("[stat]WS 60[/stat]", ["typed_value"]),
+        ("[ua]*Drive[/ua]", []),
+        ("[ua]Drive 55[/ua]", ["typed_value"]),
+        ("[ua]*Dodge[/ua]", ["unstarred_flip"]),
+        ("[roll]6x 4d6kh3[/roll]", []),
+    ],
+)
+def test_flags_from_the_tag(table, text, expected):
+    post = table.ann.post(table.thread, text)
+    assert flags(table.bob, post["rolls"][-1]) == expected
+
+
+def test_an_edit_flags_the_old_roll_and_the_new(table):
+    post, first = roll(table.ann, table.thread)
+    second = table.ann.edit(post, "Instead: [roll]1d20[/roll]")["rolls"][1]
+
+    assert flags(table.bob, first) == ["removed", "edited"]
+    assert flags(table.bob, second) == ["added_later"]
+    assert told(table, first, "removed") == EVERYONE
+
+
+def test_a_deleted_posts_rolls_are_flagged(table):
+    post, made = roll(table.ann, table.thread)
+    table.ann.ok("delete", f"posts/{post['id']}/")
+    assert told(table, made, "deleted") == EVERYONE
+
+
+@pytest.mark.parametrize(
+    ("addition", "expected"),
+    [
+        (" More.", EVERYONE),
+        (" [Private to Bob: psst]", {"gm", "ann", "bob"}),
+        (" [Private to GM: psst]", {"gm", "ann"}),
+        (" [roll]secret 1d6[/roll]", {"gm", "ann"}),
+    ],
+)
+def test_an_edit_is_flagged_for_those_who_can_see_the_change(table, addition, expected):
+    post, made = roll(table.ann, table.thread, "Go. [lug]3[/lug]")
+    table.ann.edit(post, post["text"] + addition)
+    assert told(table, made, "edited") == expected
+
+
+def test_a_roll_moved_into_a_secret_line_is_gone_only_for_those_who_lost_it(table):
+    post, made = roll(table.ann, table.thread)
+    table.ann.edit(post, f"Hm. [Secret to Bob: {post['text']}]")
+    other, cut = roll(table.ann, table.thread, "[roll]1d4[/roll]")
+    table.ann.edit(other, "Hm.")
+
+    assert told(table, made, "removed") == {"gm", "ann", "outsider"}
+    moved, removed = (table.outsider.list(f"rolls/{each['id']}/flags/") for each in (made, cut))
+    assert moved == removed
+
+
+def test_a_roll_put_in_a_spoiler_is_removed(table):
+    post, made = roll(table.ann, table.thread)
+    table.ann.edit(post, f"[spoiler]{post['text']}[/spoiler]")
+    assert "removed" in flags(table.bob, made)
+
+
+def test_the_same_check_again_points_to_the_last_try_that_the_reader_saw(table):
+    _, first = roll(table.ann, table.thread, "!WS")
+    _, hidden = roll(table.ann, table.thread, "[stat]secret WS[/stat]")
+    _, again = roll(table.ann, table.thread, "[stat=Really]Weapon Skill +10[/stat]")
+
+    assert flags(table.gm, first) == []
+    for person, earlier in ((table.gm, hidden), (table.bob, first)):
+        (flag,) = person.list(f"rolls/{again['id']}/flags/")
+        assert (flag["flag"], flag["earlier"]) == ("repeated", earlier["id"])
+
+
+@pytest.mark.parametrize(("hiding", "expected"), [("secret", {"gm", "ann"}), ("gm", {"gm"})])
+def test_a_hidden_try_is_no_flag_to_those_who_never_saw_it(table, hiding, expected):
+    roll(table.ann, table.thread, f"[stat]{hiding} WS[/stat]")
+    _, again = roll(table.ann, table.thread, "!WS")
+    assert told(table, again, "repeated") == expected
+
+
+def test_another_check_another_character_or_another_hour_is_no_repeat(table):
+    roll(table.ann, table.thread, "!WS")
+    roll(table.ann, table.thread, "!Per")
+    roll(table.bob, table.thread, "!WS")
+    with later(minutes=61):
+        roll(table.ann, table.thread, "!WS")
+    assert found(table, table.gm, flag="repeated") == []
+
+
+@pytest.mark.parametrize("steps", [[{"WS": 60}], [{}, {"Weapon Skill": 60}]])
+def test_a_raised_value_is_for_its_player_and_the_gms(table, steps):
+    for sheet in steps:
+        set_sheet(table.ann, table.ann.character, sheet)
+    _, made = roll(table.ann, table.thread, "!WS")
+
+    assert told(table, made, "sheet_raised") == {"gm", "ann"}
+    assert "from 45 to 60" in table.gm.page(made["url"])
+    assert "from 45" not in table.bob.page(made["url"])
+
+
+@pytest.mark.parametrize(
+    ("who", "sheet", "hours"),
+    [("gm", {"WS": 60}, 0), ("ann", {"WS": 40}, 0), ("ann", {"WS": 60}, 25)],
+)
+def test_a_gms_raise_a_cut_or_an_old_raise_is_no_flag(table, who, sheet, hours):
+    set_sheet(getattr(table, who), table.ann.character, sheet)
+    with later(hours=hours):
+        _, made = roll(table.ann, table.thread, "!WS")
+    assert flags(table.gm, made) == []
+
+
+def test_a_flag_needs_a_look_until_seen_and_again_after_another_edit(table):
+    post, made = roll(table.ann, table.thread)
+    table.ann.edit(post, post["text"] + " One.")
+    assert found(table, table.gm, unseen=True) == [made["id"]]
+    on_the_page = table.gm.web.get(page_url(table), {"unseen": 1}).context["unseen"]
+    marking = {"flags": " ".join(map(str, on_the_page)), "next": "https://example.com/"}
+
+    table.ann.edit(post, post["text"] + " Two.")
+    assert table.gm.web.post(page_url(table, "rolls/seen/"), marking).url == page_url(table)
+    assert found(table, table.gm, unseen=True) == [made["id"]]
+
+    table.gm.ok("post", f"rolls/{made['id']}/seen/")
+    assert found(table, table.gm, unseen=True) == []
+    assert flags(table.gm, made) == ["edited"]
+
+
+def test_only_a_gm_marks_or_lists_what_needs_a_look(table):
+    _, made = roll(table.ann, table.thread, "[stat]WS 60[/stat]")
+    answers = [
+        table.ann.api("post", f"rolls/{made['id']}/seen/"),
+        table.ann.api("get", table.path("rolls/"), {"unseen": 1}),
+        table.ann.web.post(page_url(table, "rolls/seen/"), {"flags": "1"}),
+        table.ann.web.get(page_url(table, "rolls.csv"), {"unseen": 1}),
+    ]
+    assert [answer.status_code for answer in answers] == [403] * 4
+
+
+@pytest.mark.parametrize(
+    ("text", "queries"), [("Words.", 0), ("!WS\n!Per\n!2d6", 2), ("[stat]WS 9[/stat]\n!Per", 3)]
+)
+def test_flagging_a_whole_post_takes_few_queries(table, text, queries):
+    table.ann.post(table.thread, text)
+    Listing.objects.all().delete()
+    rolls = list(PostedRoll.objects.select_related("roll__entry", "post"))
+    with CaptureQueriesContext(connection) as made:
+        flag_new_rolls(rolls)
+    assert len(made) == queries
