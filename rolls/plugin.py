@@ -1,7 +1,7 @@
 """All that an outside roller imports. These names are kept stable.
 
-A plug-in's entry point, in the group `rpol.rollers`, names a `Roller`, or a sequence of them
-when there are several versions.
+A plug-in's entry point, in the group `rpol.rollers`, names a module that has a `ROLLER`, and a
+list of `VERSIONS` once there are several. It may also name either of those itself.
 """
 
 from rolls.dice.arguments import try_roller

@@ -86,8 +86,8 @@ class Registry:
 
 
 def _rollers_in(loaded: object) -> list[Roller]:
-    """An entry point names a Roller, a sequence of them, or a module that has a ROLLER."""
-    loaded = getattr(loaded, "ROLLER", loaded)
+    """It names a Roller, a sequence of them, or a module with VERSIONS or a ROLLER."""
+    loaded = getattr(loaded, "VERSIONS", None) or getattr(loaded, "ROLLER", loaded)
     rollers = list(loaded) if isinstance(loaded, list | tuple) else [loaded]
     if not rollers or not all(isinstance(roller, Roller) for roller in rollers):
         raise TypeError("the entry point does not name a Roller")

@@ -41,7 +41,9 @@ def in_play(name: str, pin: Pin | None) -> Roller | str:
     roller = registry().get(name, pin.version)
     if roller is None:
         return f"Version {pin.version} is enabled, but the site has not loaded it. Tell an admin."
-    if fingerprint(roller) != pin.fingerprint:
+    if (found := fingerprint(roller)) is None:
+        return "Its fingerprint could not be taken. Try again, and tell an admin if this goes on."
+    if found != pin.fingerprint:
         return (
             f"The rules of version {pin.version} have changed since it was enabled. Tell an admin."
         )

@@ -4,7 +4,8 @@ import json
 import os
 import resource
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from pathlib import Path
 from typing import Any
 
 from rolls.dice import (
@@ -25,10 +26,10 @@ from rolls.dice import (
     registry,
 )
 from rolls.dice.running import storable
-from rolls.lab.fingerprints import take_fingerprint
+from rolls.lab.fingerprints import cases, take_fingerprint
 from rolls.lab.probing import Probe, SameFaces, Throw, Throws, probes_of
 from rolls.lab.watchdog import NeverEnds
-from rolls.lab.watching import Fault, brief, lines_run, only_given_dice
+from rolls.lab.watching import Fault, Step, brief, only_given_dice, steps_run
 from rolls.proof.canonical import UnstorableError, canonical
 from rolls.proof.play import MAX_INPUTS_BYTES, MAX_RESULT_BYTES
 
@@ -75,18 +76,20 @@ class Examination:
             self._try_dice(probe, most=10_000, samples=500)
         for example in roller.examples:
             self._work(example)
-        for varied in (varied for probe in probes for varied in probe.variations()):
-            self._try_dice(varied, most=100, samples=10, may_refuse=True)
-        return self._fingerprint()
+        variations = (varied for probe in probes for varied in probe.variations())
+        for probe in {repr(probe): probe for probe in variations}.values():
+            self._try_dice(probe, most=100, samples=10, varied=True)
+        self._check_probes()
+        return take_fingerprint(roller)
 
-    def _read(self, probe: Probe, *, may_refuse: bool = False) -> list[PlannedRoll]:
+    def _read(self, probe: Probe, *, varied: bool = False) -> list[PlannedRoll]:
         self._tag, self._throw = probe.tag(self.roller), None
         table = Table(Actor(None, "", Sheet(probe.sheet)), disabled={self.roller.name: self.roller})
         try:
             with brief(), only_given_dice():
                 planned = read_tag(self._tag, table)
         except Refusal as refusal:
-            if may_refuse:
+            if varied:
                 return []
             raise refusal.__cause__ or Fault(f"it refuses the tag: {refusal.message}") from None
         with brief():
@@ -96,19 +99,19 @@ class Examination:
             raise Fault("it is not deterministic: a second reading gives other inputs")
         return planned
 
-    def _try_dice(self, probe: Probe, *, most: int, samples: int, may_refuse: bool = False) -> None:
-        for planned in self._read(probe, may_refuse=may_refuse):
+    def _try_dice(self, probe: Probe, *, most: int, samples: int, varied: bool = False) -> None:
+        for planned in self._read(probe, varied=varied):
             for throw in (throws := Throws(most=most, samples=samples)):
                 self._throw = throw
                 with brief():
-                    self._roll_twice(planned, throw)
+                    self._roll_twice(planned, throw, watched=not varied)
                 self.throws += 1
             self.tags += 1
             self.tags_in_full += throws.complete
 
-    def _roll_twice(self, planned: PlannedRoll, throw: Throw) -> None:
+    def _roll_twice(self, planned: PlannedRoll, throw: Throw, *, watched: bool) -> None:
         inputs = storable(planned.inputs)
-        with only_given_dice():
+        with only_given_dice() if watched else nullcontext():
             result = self.roller.roll(inputs, throw)
         stored = _stored(result, "result", MAX_RESULT_BYTES)
         if inputs != planned.inputs:
@@ -153,22 +156,28 @@ class Examination:
         if got != (said := _stored(example.result, "example's result", MAX_RESULT_BYTES)):
             raise Fault(f"it gives {_both(got, 'but its example says', said)}")
 
-    def _fingerprint(self) -> str:
-        """Take it, and make sure that it sees every rule that the examples show."""
-        self._tag, self._throw = "", None
-        with lines_run() as covered:
-            fingerprint = take_fingerprint(self.roller)
+    def _check_probes(self) -> None:
+        """The fingerprint must see every rule that the examples show."""
+        missed: dict[Step, str] = {}
         for example in self.roller.examples:
             planned, dice = self._read(Probe.of(example))[0], SameFaces(example.faces)
-            with lines_run() as needed:
+            with steps_run() as steps:
                 self.roller.roll(planned.inputs, dice)
-            if missed := sorted(needed - covered):
-                file, line = missed[0]
-                raise Fault(
-                    f"it runs line {line} of {file.rpartition('/')[2]}, which its fingerprint "
-                    "never reaches. List this example in `probes`, with the first one"
-                )
-        return fingerprint
+            missed |= dict.fromkeys(steps - missed.keys(), planned.tag)
+        # Tracing is slow, and the probes as written usually reach everything.
+        for inputs, throws in sorted(cases(self.roller), key=lambda case: -case[1].most):
+            with steps_run() as steps, suppress(Exception):
+                for throw in throws:
+                    self.roller.roll(inputs, throw)
+            if not (missed := {step: tag for step, tag in missed.items() if step not in steps}):
+                return
+        if missed:
+            step = min(missed)
+            self._tag = missed[step]
+            raise Fault(
+                f"it runs code on line {step.line} of {Path(step.file).name} that its fingerprint "
+                "never reaches. List this example's arguments in `probes`, after the first one's"
+            )
 
 
 def _both(first: bytes, link: str, second: bytes) -> str:

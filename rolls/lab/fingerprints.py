@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
+from time import thread_time
 from typing import Any
 
 from rolls.dice import Roller, Sheet
@@ -13,7 +14,7 @@ from rolls.dice.running import storable
 from rolls.lab.probing import Probe, Throw, Throws, probes_of
 from rolls.lab.watchdog import NeverEnds, stopped_after
 
-SECONDS_ALLOWED = 5
+SECONDS_ALLOWED = 10
 
 # The built-in versions, which start enabled and are held to these as a plug-in is to its own.
 RELEASED = {
@@ -28,20 +29,27 @@ def fingerprint(roller: Roller) -> str | None:
     """Such as `3f9a-0c12-77be-d410`, or None if the roller does not end or is malformed."""
     try:
         return _remembered(roller)
-    except (NeverEnds, Exception):
-        # Not remembered, because the machine may only have been busy.
+    except NeverEnds:
         return None
 
 
 @cache
-def _remembered(roller: Roller) -> str:
-    with stopped_after(SECONDS_ALLOWED):
-        return take_fingerprint(roller)
+def _remembered(roller: Roller) -> str | None:
+    start = thread_time()
+    try:
+        with stopped_after(SECONDS_ALLOWED):
+            return take_fingerprint(roller)
+    except NeverEnds:
+        if thread_time() - start < SECONDS_ALLOWED / 5:
+            raise  # The machine was busy, so this is not remembered against the roller.
+        return None
+    except Exception:
+        return None
 
 
 def take_fingerprint(roller: Roller) -> str:
     digest = sha256()
-    for inputs, throws in _cases(roller):
+    for inputs, throws in cases(roller):
         results = [(throw.sides, throw.faces, _result(roller, inputs, throw)) for throw in throws]
         digest.update(json.dumps([inputs, results], sort_keys=True).encode())
     return as_fingerprint(digest.hexdigest()[:16])
@@ -52,7 +60,7 @@ def as_fingerprint(typed: str) -> str:
     return "-".join(re.findall(r".{1,4}", re.sub(r"[\W_]", "", typed.lower())))
 
 
-def _cases(roller: Roller) -> Iterator[tuple[dict[str, Any], Throws]]:
+def cases(roller: Roller) -> Iterator[tuple[dict[str, Any], Throws]]:
     for probe in probes_of(roller):
         yield from ((inputs, Throws(most=400, samples=100)) for inputs in _read(roller, probe))
         for varied in probe.variations():

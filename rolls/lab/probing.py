@@ -87,21 +87,21 @@ class Throws:
 
     def __init__(self, *, most: int, samples: int) -> None:
         self.complete = False
-        self._most, self._samples = most, samples
+        self.most, self._samples = most, samples
 
     def __iter__(self) -> Iterator[Throw]:
         rest, every, deepest, largest = SeededDice(1), EveryThrow(None), 0, 0
-        for _ in range(self._most):
+        for _ in range(self.most):
             yield (throw := Throw(rest, every, _DICE_STEERED))
             deepest, largest = max(deepest, len(throw.faces)), max([largest, *throw.sides])
-            if every.estimate() > self._most:
+            if every.estimate() > self.most:
                 break
             if not every.advance():
                 self.complete = deepest <= _DICE_STEERED
                 return
         if deepest > _DICE_ALIKE:
             return
-        for place in range(min(largest, self._most)):
+        for place in range(min(largest, self.most)):
             yield Throw(rest, _AlikeDice(place), _DICE_ALIKE)
         for _ in range(self._samples):
             yield Throw(rest)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from rolls.lab.watchdog import NeverEnds
 
@@ -51,21 +51,34 @@ def only_given_dice() -> Iterator[None]:
         raise Fault(f"it uses `{used[0]}`, and must draw only from the dice that it is given")
 
 
-@contextmanager
-def lines_run() -> Iterator[set[tuple[str, int]]]:
-    """The lines of the roller's own code that run in the block."""
-    lines: set[tuple[str, int]] = set()
+class Step(NamedTuple):
+    """Finer than a line, since `3 if risky else 2` is two rules."""
 
-    def note(frame: FrameType, event: str, argument: Any) -> Callable[..., Any] | None:
+    file: str
+    line: int
+    instruction: int
+
+
+@contextmanager
+def steps_run() -> Iterator[set[Step]]:
+    """The steps of the roller's own code that run in the block."""
+    steps: set[Step] = set()
+
+    def enter(frame: FrameType, event: str, argument: Any) -> Callable[..., Any] | None:
         module = frame.f_globals.get("__name__", "")
-        if module.startswith("rolls.") and not module.startswith("rolls.dice.rollers."):
+        ours = module.startswith("rolls.") and not module.startswith("rolls.dice.rollers.")
+        if ours or module.partition(".")[0] in sys.stdlib_module_names:
             return None
-        lines.add((frame.f_code.co_filename, frame.f_lineno))
+        frame.f_trace_opcodes = True
         return note
 
-    sys.settrace(note)
+    def note(frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
+        steps.add(Step(frame.f_code.co_filename, frame.f_lineno or 0, frame.f_lasti))
+        return note
+
+    sys.settrace(enter)
     try:
-        yield lines
+        yield steps
     finally:
         sys.settrace(None)
 

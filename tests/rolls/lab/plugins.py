@@ -34,7 +34,7 @@ SECOND_VERSION = """
 def lucky(inputs, dice):
     result = roll(inputs, dice)
     return result | {"outcome": "hit"} if result["total"] == 1 else result
-ROLLER = [ROLLER, replace(ROLLER, version=2, roll=lucky)]
+VERSIONS = [ROLLER, replace(ROLLER, version=2, roll=lucky)]
 """
 DRIFT = "if face == 13: total = 14"
 
@@ -56,7 +56,7 @@ class Plugins:
         details = self.folder / f"rpol_{name}-1.dist-info"
         details.mkdir(exist_ok=True)
         (details / "METADATA").write_text(f"Metadata-Version: 2.1\nName: rpol-{name}\nVersion: 1\n")
-        (details / "entry_points.txt").write_text(f"[rpol.rollers]\n{name} = rpol_{name}:ROLLER\n")
+        (details / "entry_points.txt").write_text(f"[rpol.rollers]\n{name} = rpol_{name}\n")
         self.modules.add(f"rpol_{name}")
         self.restart()
 

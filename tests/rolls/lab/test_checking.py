@@ -45,10 +45,10 @@ def test_a_faulty_definition_is_rejected(plugins, changes, fault):
 
 
 def test_a_rule_that_the_fingerprint_would_miss_must_be_probed(plugins):
-    twist = "if inputs['target'] == 17:\n    total += 1"
+    twist = "total += 1 if inputs['target'] == 17 else 0"
     shown = "[*ROLLER.examples, Example('17', [16], {'total': 17, 'outcome': 'hit'})]"
     then = f"ROLLER = replace(ROLLER, examples={shown})\n"
-    assert "List this example in `probes`" in check_roller(plugins.duel(twist, then)).fault
+    assert "arguments in `probes`" in check_roller(plugins.duel(twist, then)).fault
     probed = plugins.duel(twist, then + "ROLLER = replace(ROLLER, probes=['10', '17'])")
     assert not check_roller(probed).fault
 

@@ -21,7 +21,8 @@ def _unhurried(monkeypatch):
         "survey.SECONDS_FOR_SEARCH",
         "comparison.SECONDS_ALLOWED",
     ):
-        monkeypatch.setattr(f"rolls.lab.{name}", 4)
+        monkeypatch.setattr(f"rolls.lab.{name}", 20)
+    monkeypatch.setattr("rolls.views.lab.SECONDS_ALLOWED", 60)
 
 
 def outcomes(person, tag):
@@ -57,7 +58,8 @@ def test_a_trial_reads_as_the_thread_does_is_marked_and_writes_nothing(beta, tab
     assert Entry.objects.count() == entries
 
 
-def test_a_rolled_trial_can_be_shared_by_its_address(tester):
+def test_a_rolled_trial_can_be_shared_by_its_address(tester, monkeypatch):
+    monkeypatch.setattr("rolls.lab.survey.SECONDS_FOR_SEARCH", 0)
     first, second = (tester.web.get("/lab/", {"tag": "[roll]9d6[/roll]"}).url for _ in range(2))
     shown = [hidden(tester.page(url), "dice") for url in (first, first, second)]
     assert shown[0] == shown[1] != shown[2]

@@ -26,7 +26,7 @@ def test_a_new_package_passes_the_check_and_it_and_the_example_their_tests(
     call_command("rollers", "new", "My_Game", stdout=StringIO())
     package = tmp_path / "rpol-my-game"
     points = tomllib.loads((package / "pyproject.toml").read_text())["project"]["entry-points"]
-    assert points == {"rpol.rollers": {"my_game": "rpol_my_game:ROLLER"}}
+    assert points == {"rpol.rollers": {"my_game": "rpol_my_game"}}
     plugins.add("my_game", (package / "rpol_my_game.py").read_text())
     assert check_roller(registry().latest("my_game")).fault == ""
 
