@@ -42,7 +42,8 @@ def chances_of(rolls: Sequence[PlannedRoll]) -> list[Chances | None]:
     terms = [(roll.roller, json.dumps(roll.inputs, sort_keys=True)) for roll in rolls]
     found = {each: _remembered.get(each) for each in terms}
     unknown = {each: roll for each, roll in zip(terms, rolls, strict=True) if not found[each]}
-    for done, (each, roll) in enumerate(unknown.items()):
+    smallest_first = sorted(unknown.items(), key=lambda pair: pair[1].dice_count)
+    for done, (each, roll) in enumerate(smallest_first):
         left = deadline - perf_counter()
         if left <= 0:
             break

@@ -1,8 +1,8 @@
 """The composer as it is drawn: its text, whose voice it is in, and what went wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.urls import reverse
 
@@ -18,6 +18,17 @@ from rolls.dice import Refusal
 from rolls.ledger import new_id
 
 CONTEXT = 60
+_THREAD_ROUTES = {
+    "send": "reply",
+    "preview": "preview_reply",
+    "draft": "api:reply_draft",
+    "builder": "roll_builder",
+    "picker": "picker",
+    "palette": "palette",
+    "new_posts": "new_posts",
+    "shown": "posts_shown",
+}
+_EDIT_ROUTES = {"send": "edit_post", "preview": "preview_edit", "draft": "api:edit_draft"}
 
 
 @dataclass
@@ -66,14 +77,9 @@ class Composer:
         drafts = SavedDraft.objects.filter(user=reader.account_id, thread=self.thread, post=None)
         return drafts.values_list("text", flat=True).first()
 
-    @cached_property
-    def urls(self) -> dict[str, str]:
-        if self.editing:
-            names, place = ("edit_post", "preview_edit", "api:edit_draft"), self.editing.key
-        else:
-            names, place = ("reply", "preview_reply", "api:reply_draft"), str(self.thread.pk)
-        send, preview, draft = (reverse(name, args=[place]) for name in names)
-        return {"send": send, "preview": preview, "draft": draft}
+    @property
+    def urls(self) -> Mapping[str, str]:
+        return _urls(self.thread.pk, self.editing.key if self.editing else None)
 
     @property
     def fault(self) -> tuple[str, str, str] | None:
@@ -84,3 +90,12 @@ class Composer:
         before = self.text[max(start - CONTEXT, 0) : start].rpartition("\n")[2]
         after = self.text[end : end + CONTEXT].partition("\n")[0]
         return before, self.text[start:end][:500], after
+
+
+@lru_cache(maxsize=1024)
+def _urls(thread_id: int, post_key: str | None) -> Mapping[str, str]:
+    """Remembered, because reversing so many would cost more than the rest of the composer."""
+    urls = {use: reverse(name, args=[thread_id]) for use, name in _THREAD_ROUTES.items()}
+    if post_key:
+        urls |= {use: reverse(name, args=[post_key]) for use, name in _EDIT_ROUTES.items()}
+    return urls | {"login": reverse("account_login"), "help": reverse("help_writing")}

@@ -104,8 +104,8 @@ def _begin_reply(request: HttpRequest, thread_id: int) -> HttpResponse:
     reader, thread = load_thread(request.user, thread_id)
     require_writable(reader, thread)
     composer = Composer(reader, thread)
-    if "quote" in request.GET:
-        _, post = load_post(request.user, request.GET["quote"])
+    if (key := request.GET.get("quote", "")).isalnum():
+        _, post = load_post(request.user, key)
         # A quotation from elsewhere would carry words to readers they were not written for.
         if post.thread_id == thread.pk and (quotation := show_post(reader, post).quotation()):
             composer.text = f"{quotation}\n"

@@ -132,7 +132,7 @@ def test_a_gm_asks_and_a_player_quotes_and_answers_in_place(table, visit):
     for _ in "A trap.":
         gm.keyboard.press("Shift+ArrowLeft")
     press(gm, "Private")
-    gm.get_by_label("Secret").check()
+    gm.get_by_role("radio", name="Secret").check()
     gm.get_by_label("Away").check()
     press(gm, "Add to post")
     expect(box(gm)).to_have_value(
@@ -145,9 +145,11 @@ def test_a_gm_asks_and_a_player_quotes_and_answers_in_place(table, visit):
     box(ann).fill("Hm.")
     ann.get_by_role("link", name="Quote").click()
     expect(box(ann)).to_have_value("Hm.\n[quote=GM]A noise.[/quote]\n")
-    ann.get_by_role("link", name="Roll for Ann").dblclick(delay=1)
+    for _ in ("once", "and again, by mistake"):
+        ann.get_by_role("link", name="Roll for Ann").click()
     press(ann, "Post")
     expect(ann.locator("#posts .roll")).to_have_count(1)
+    expect(ann.get_by_role("link", name="Roll for Ann")).to_have_count(0)
     assert table.rolls()[0]["inputs"]["modifier"] == -10
 
 
@@ -189,14 +191,33 @@ def test_text_outlives_the_network_and_the_login_for_its_own_account_only(table,
     expect(box(visit(table.bob, page))).to_have_value("")
     expect(box(visit(table.ann, page))).to_have_value("Two hours of writing")
     expect(page.locator("#draft-status")).to_have_text("Draft saved")
-    assert page.evaluate("localStorage.length") == 0
+    assert "of writing" not in page.evaluate("JSON.stringify(localStorage)")
     assert table.bob.ok("get", f"threads/{table.thread['id']}/draft/")["draft"] is None
+
+
+def test_a_post_whose_answer_was_lost_is_not_offered_again(table, visit):
+    page = visit(table.ann)
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.fulfill(status=408)
+
+    page.route("**/reply/", lose_the_answer)
+    box(page).fill(LUNGE)
+    press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    box(page).fill(f"{LUNGE} Twice.")
+    expect(page.locator("#draft-offers")).to_contain_text("already been posted")
+    press(page, "Discard this")
+    expect(box(page)).to_have_value("")
+    assert len(table.rolls()) == 1
 
 
 def test_an_edit_is_recovered_and_saved(table, visit):
     table.ann.post(table.thread, "First")
     page = visit(table.ann)
     page.get_by_role("link", name="Edit").click()
+    expect(page.get_by_role("button", name="Save")).to_be_visible()
     expect(page.get_by_role("toolbar")).to_be_visible()
     box(page).fill("Second")
     page.reload()

@@ -66,10 +66,7 @@ export class Arrivals {
       const articles = fresh.map(({ key }) => parsed.getElementById(`post-${key}`));
       document.getElementById("posts").append(...articles);
     });
-    for (const { key } of fresh) {
-      postOf(key).classList.add("arrived");
-      this.watcher.observe(postOf(key).querySelector(".byline"));
-    }
+    for (const { key } of fresh) this.watcher.observe(postOf(key).querySelector(".byline"));
     this.unshown.push(...fresh);
     const names = new Set(fresh.filter(({ mine }) => !mine).map(({ name }) => name));
     if (names.size) this.announcer.textContent = `New from ${[...names].join(", ")}.`;
@@ -117,11 +114,12 @@ export class Arrivals {
     return keys.every(postOf);
   }
 
-  goTo(key) {
+  goTo(key, introduction) {
     const post = postOf(key);
+    if (introduction) post.before(introduction);
     post.tabIndex = -1;
     post.focus({ preventScroll: true });
-    post.scrollIntoView();
+    (introduction ?? post).scrollIntoView();
   }
 
   // Goes to the writer's own new post, if it belongs on this page.

@@ -21,8 +21,11 @@ export function startSending(form, editor, draft, arrivals) {
     const { status, body } = await ask(form.action, { method: "POST", body: fields });
     setBusy(false);
     notice.replaceChildren();
+    document.getElementById("held")?.remove();
     editor.box.ariaInvalid = null;
     if (body?.url) {
+      retireButtons(fields.get("text"));
+      if (form.elements.alias) form.elements.alias.value = "";
       draft.clear();
       // Back to an editor must show the post as it now stands.
       if (form.elements.based_on) addEventListener("pageshow", () => location.reload());
@@ -48,7 +51,8 @@ export function startSending(form, editor, draft, arrivals) {
     const keys = [...(newcomers?.children ?? [])].map((post) => post.dataset.key);
     if (newcomers && (await arrivals?.fetchPosts(keys))) {
       newcomers.remove();
-      arrivals.goTo(keys[0]);
+      const words = "Your post has not been sent. This came while you were writing:";
+      arrivals.goTo(keys[0], element("p", { id: "held", className: "notice warning" }, words));
     } else if (notice.children.length) {
       pointAtFault();
     }
@@ -65,6 +69,8 @@ export function startSending(form, editor, draft, arrivals) {
     notice.scrollIntoView({ block: span ? "nearest" : "start" });
   }
 
+  // The second half of a double click must not send past what the first half brought up.
+  send.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
   form.addEventListener("input", () => (editor.box.ariaInvalid = null));
   // Enter in a one-line field would otherwise post, and roll, half a turn.
   form.elements.alias?.addEventListener("keydown", (event) => {
@@ -75,6 +81,13 @@ export function startSending(form, editor, draft, arrivals) {
   if (notice.children.length) pointAtFault();
 }
 
+// The page is not drawn again, so a request that has just been answered must stop asking.
+function retireButtons(sent) {
+  for (const link of document.querySelectorAll("a[data-insert]")) {
+    if (sent.includes(link.dataset.insert)) link.replaceWith("Answered below");
+  }
+}
+
 function go(url) {
   const target = new URL(url, location.href);
   const samePage = target.pathname === location.pathname && target.search === location.search;
@@ -83,9 +96,8 @@ function go(url) {
 }
 
 function failure(form, status) {
-  const words =
-    status === 403 || status === 404
-      ? ["Your login has ended, or you can no longer post here. Your text is below. ", loginLink(form)]
-      : ["The site did not answer. Your text is below. Send it again: it can only be posted once."];
+  const words = [403, 404].includes(status)
+    ? ["Your login has ended, or you can’t post here now. Your text is below. ", loginLink(form)]
+    : ["The site did not answer. Your text is below. Send it again: it can only be posted once."];
   return element("p", { className: "notice error", role: "alert" }, ...words);
 }
