@@ -8,7 +8,7 @@ from rolls.dice import Odds
 from rolls.dice.text import shown
 
 MOST_BARS = 100
-MOST_TICKS = 8
+MOST_TICKS = 12
 _BAR_SHARE = 0.82
 _HEADROOM = 0.92
 
@@ -62,7 +62,7 @@ def chart(odds: Odds) -> Chart | None:
         box = left + width * (slot + (1 - _BAR_SHARE) / 2), 100 - height, width * _BAR_SHARE, height
         return Bar(label, percent(bins[slot]), percent(rest), *(f"{each:.2f}%" for each in box))
 
-    every = _round_step(slots / (MOST_TICKS if len(str(high)) < 5 else 3))
+    every = _round_step(slots / (min(MOST_TICKS, 30 // max(len(str(low)), len(str(high))))))
     ticks = [
         (f"{left + width * (slot + 0.5):.2f}%", shown(low + slot * step))
         for slot in range(slots)

@@ -59,11 +59,15 @@ def compare(trial: Trial, other: Roller) -> Comparison:
         if perf_counter() > deadline:
             break
     in_turn = chain.from_iterable(zip_longest(*(kinds[kind] for kind in sorted(kinds))))
-    examples = islice((faces for faces in in_turn if faces is not None), MOST_SHOWN)
+    # The same faces in another order would mostly show the same thing again.
+    distinct: dict[tuple[int, ...], list[int]] = {}
+    for faces in in_turn:
+        if faces is not None:
+            distinct.setdefault(tuple(sorted(faces)), faces)
     return Comparison(
         other,
         on_trial_dice=pair(trial.shown[0].faces),
-        differences=tuple(map(pair, examples)),
+        differences=tuple(map(pair, islice(distinct.values(), MOST_SHOWN))),
         differing=sum(map(len, kinds.values())),
         tried=tried,
         tried_all=throws.complete,

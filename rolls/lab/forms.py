@@ -3,14 +3,12 @@
 import re
 
 from django import forms
-from django.utils.text import normalize_newlines
 
 from rolls.dice import Refusal
 from rolls.dice.limits import MAX_TAG_LENGTH
 from rolls.dice.text import tidy, whole_number
 from rolls.models import TrialReport
 
-MAX_SHEET_LENGTH = 1_500
 MAX_NOTE_LENGTH = 2_000
 _CODE = {"autocapitalize": "off", "autocomplete": "off", "spellcheck": "false"}
 
@@ -23,25 +21,17 @@ class TrialForm(forms.Form):
     sheet = forms.CharField(
         label="Sheet (optional)",
         required=False,
-        widget=forms.Textarea(_CODE | {"rows": 2, "placeholder": "Coordination: 3"}),
+        widget=forms.Textarea(_CODE | {"rows": 2}),
+        help_text="Lines such as Coordination: 3",
     )
     dice = forms.CharField(
         label="Force the dice (optional)",
         required=False,
-        widget=forms.TextInput(_CODE | {"placeholder": "6 4 3"}),
-        help_text="Faces in the order drawn. Leave empty to roll.",
+        widget=forms.TextInput(_CODE),
+        help_text="Faces in order, such as 6 4 3. Leave empty to roll.",
     )
     seed = forms.IntegerField(required=False, min_value=0, max_value=2**64)
     against = forms.IntegerField(required=False)
-
-    def clean_sheet(self) -> str:
-        sheet = normalize_newlines(self.cleaned_data["sheet"])
-        if len(sheet) > MAX_SHEET_LENGTH:
-            raise forms.ValidationError(
-                f"The sheet goes in the page's address, so it can be up to {MAX_SHEET_LENGTH:,} "
-                "characters. Keep the lines that the tag uses."
-            )
-        return sheet
 
     def clean_dice(self) -> list[int]:
         faces = re.findall(r"[^\s,;\[\]()]+", tidy(self.cleaned_data["dice"]))

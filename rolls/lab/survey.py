@@ -9,7 +9,7 @@ from rolls.lab.charts import percent
 from rolls.lab.probing import SameFaces, Throw, Throws
 from rolls.lab.trials import Shown, show
 
-SECONDS_FOR_ODDS = 1.2
+SECONDS_FOR_ODDS = 2.0
 SECONDS_FOR_SEARCH = 0.2
 
 

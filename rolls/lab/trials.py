@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 from django.utils.safestring import SafeString
 
@@ -62,7 +62,11 @@ class Trial:
 
     @property
     def sheet_text(self) -> str:
-        return write_sheet(self.sheet)
+        """All its numbers or, if those would not fit in an address, the ones that the tag uses."""
+        if fits_in_address(whole := write_sheet(self.sheet)):
+            return whole
+        used = (entry for planned in self.planned for entry in planned.sheet)
+        return write_sheet({entry["name"]: entry["value"] for entry in used})
 
     @property
     def dice_text(self) -> str:
@@ -138,7 +142,12 @@ def write_faces(faces: Sequence[int]) -> str:
     return " ".join(map(str, faces))
 
 
-def lab_query(*, tag: str, sheet: str = "", dice: str = "", **more: int) -> str:
+def fits_in_address(sheet: str) -> bool:
+    """gunicorn takes 4,094 bytes, and the tag and dice need their share."""
+    return len(quote_plus(sheet)) <= 2_000
+
+
+def lab_query(*, tag: str, sheet: str = "", dice: str = "", **more: int | None) -> str:
     """The part of the lab's address that holds its whole state."""
     state = {"tag": tag, "sheet": sheet, "dice": dice, **more}
     return "?" + urlencode({key: value for key, value in state.items() if value})

@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
 from rolls.dice import Refusal, Roller, registry, write_sheet
 from rolls.lab.access import account_id, for_testers
@@ -20,22 +20,35 @@ from rolls.lab.fingerprints import fingerprint
 from rolls.lab.forms import ReportForm, TrialForm
 from rolls.lab.probing import Probe
 from rolls.lab.survey import survey
-from rolls.lab.trials import Trial, lab_query, name_fault, run_trial
+from rolls.lab.trials import Trial, fits_in_address, lab_query, name_fault, run_trial, write_faces
 from rolls.lab.watchdog import NeverEnds, stopped_after
 
 SECONDS_ALLOWED = 5
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @for_testers
 def lab(request: HttpRequest) -> HttpResponse:
-    form = TrialForm(request.GET if "tag" in request.GET else None, label_suffix="")
-    if form.is_valid() and not form.cleaned_data["dice"] and form.cleaned_data["seed"] is None:
+    """The form is posted, because a pasted sheet can be too long for an address."""
+    typed = request.POST or request.GET
+    form = TrialForm(typed if "tag" in typed else None, label_suffix="")
+    trial = _trial(form)
+    if trial:
         given = form.cleaned_data
-        seed, against = secrets.randbelow(10**9) + 1, given["against"]
-        query = lab_query(tag=given["tag"], sheet=given["sheet"], seed=seed, against=against)
-        return redirect(reverse("lab") + query)
-    return _page(request, form, _trial(form), ReportForm())
+        if request.POST or not (given["dice"] or given["seed"]):
+            return redirect(reverse("lab") + _lasting_query(trial, given))
+    return _page(request, form, trial, ReportForm())
+
+
+def _lasting_query(trial: Trial, given: dict[str, Any]) -> str:
+    """Rolled dice go in as a seed, so that the box for forcing them stays empty."""
+    return lab_query(
+        tag=trial.tag,
+        sheet=given["sheet"] if fits_in_address(given["sheet"]) else trial.sheet_text,
+        dice=write_faces(given["dice"]),
+        seed=None if given["dice"] else secrets.randbelow(10**9) + 1,
+        against=given["against"],
+    )
 
 
 @require_POST
@@ -96,7 +109,12 @@ def _trial(form: TrialForm) -> Trial | None:
 def _findings(trial: Trial, against: int | None) -> dict[str, Any]:
     found = survey(trial.planned[0])
     others = registry().versions(trial.roller.name)[:-1]
-    findings = {"summary": trial.planned[0].summary, "survey": found, "chart": chart(found.odds)}
+    findings: dict[str, Any] = {
+        "summary": trial.planned[0].summary,
+        "survey": found,
+        "chart": chart(found.odds),
+        "total_name": trial.roller.total_key.replace("_", " "),
+    }
     if others:
         other = next((each for each in others if each.version == against), others[-1])
         findings |= {"others": others, "comparison": compare(trial, other)}

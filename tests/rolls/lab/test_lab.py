@@ -60,9 +60,17 @@ def test_a_trial_reads_as_the_thread_does_is_marked_and_writes_nothing(beta, tab
 
 def test_a_rolled_trial_can_be_shared_by_its_address(tester, monkeypatch):
     monkeypatch.setattr("rolls.lab.survey.SECONDS_FOR_SEARCH", 0)
-    first, second = (tester.web.get("/lab/", {"tag": "[roll]9d6[/roll]"}).url for _ in range(2))
+    first, second = (tester.web.post("/lab/", {"tag": "[roll]9d6[/roll]"}).url for _ in range(2))
     shown = [hidden(tester.page(url), "dice") for url in (first, first, second)]
     assert shown[0] == shown[1] != shown[2]
+
+
+def test_a_long_sheet_is_cut_to_what_the_tag_uses_so_that_the_address_fits(tester):
+    sheet = "".join(f"Skill {a}{b}: 3\r\n" for a, b in product("abcdefghijklmnopqrst", repeat=2))
+    typed = {"tag": "[lug]Skill tt[/lug]", "sheet": sheet, "dice": "1,2,3"}
+    address = tester.web.post("/lab/", typed).url
+    assert address.endswith("&sheet=Skill+tt%3A+3%0A&dice=1+2+3")
+    assert "[1] 2 3 = 3" in section(tester.page(address), "trial")
 
 
 def test_every_outcome_and_the_one_that_cannot_happen(tester):
@@ -122,7 +130,6 @@ def test_two_versions_side_by_side(tester, plugins):
         ({"dice": "6 7 1"}, "cannot show 7"),
         ({"dice": "six"}, "not a whole number"),
         ({"sheet": "WS: 4\nWS: 5"}, "In the sheet: Line 2"),
-        ({"sheet": "x" * 2000}, "Keep the lines that the tag uses"),
         ({"seed": "x"}, "This link is damaged"),
         ({"tag": "[lug]\x00[/lug]"}, "Null characters"),
     ],
