@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from games.access.posts import readable_passages, visible_posts
 from games.access.readers import Reader
 from games.access.threads import readable_threads
+from games.exports.offsite import text_of
 from games.models import Post, Thread
 from games.reading.posts import ShownPost, show_posts
 from games.reading.threads import with_speakers
@@ -97,7 +98,7 @@ def _terms(query: str) -> list[str]:
     return [" ".join(words) for words in terms]
 
 
-def _candidates(reader: Reader, terms: Sequence[str], cursor: str) -> QuerySet[Post]:
+def _candidates(reader: Reader, terms: Sequence[str], cursor: str) -> list[int]:
     posts = Post.objects.filter(thread__in=readable_threads(reader))
     passages = readable_passages(reader).filter(post=OuterRef("pk"))
     for word in dict.fromkeys(" ".join(terms).split()):
@@ -108,20 +109,17 @@ def _candidates(reader: Reader, terms: Sequence[str], cursor: str) -> QuerySet[P
         if last is None:
             raise Refusal("That page of results is out of date. Search again.")
         posts = posts.filter(pk__lt=last)
-    return with_speakers(posts).select_related("thread").order_by("-pk")
+    return list(posts.order_by("-pk").values_list("pk", flat=True)[: MOST_POSTS_READ + 1])
 
 
-def _read(reader: Reader, newest_first: QuerySet[Post]) -> Iterator[ShownPost]:
-    batch = list(newest_first[:_BATCH])
-    while batch:
-        yield from show_posts(reader, batch)
-        if len(batch) < _BATCH:
-            return
-        batch = list(newest_first.filter(pk__lt=batch[-1].pk)[:_BATCH])
+def _read(reader: Reader, ids: Sequence[int]) -> Iterator[ShownPost]:
+    posts = with_speakers(Post.objects.select_related("thread")).order_by("-pk")
+    for start in range(0, len(ids), _BATCH):
+        yield from show_posts(reader, list(posts.filter(pk__in=ids[start : start + _BATCH])))
 
 
 def _hit(shown: ShownPost, terms: Sequence[str]) -> Hit | None:
-    text = " ".join(shown.text.split())
+    text = " ".join(text_of(shown).split())
     folded, places = _fold_with_places(text)
     firsts, spans = [], []
     for term in terms:

@@ -18,7 +18,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class _Atom(Atom1Feed):
-    def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:  # type: ignore[override]
+    def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:
         super().add_item_elements(handler, item)
         handler.addQuickElement("content", item["content"], {"type": "html"})
 
@@ -43,7 +43,7 @@ def write_feed(feed: Feed, site: str) -> str:
         atom.add_item(
             title=_for_xml(f"{name_of(post)} in {title_of(post.thread)} ({game})"),
             link=link,
-            description=None,
+            description=None,  # type: ignore[arg-type]  # Leaves out the summary.
             unique_id=link,
             author_name=_for_xml(name_of(post)),
             categories=[_for_xml(game.name)],

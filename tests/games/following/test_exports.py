@@ -69,7 +69,9 @@ def test_the_book_needs_nothing_from_anywhere(table):
     table.ann.web.post(f"/characters/{table.ann.character}/portrait/", {"portrait": upload})
     table.gm.post(table.thread, "[ask @Ann: lug 3+2 vs 7]")
     table.ann.post(table.thread, "[spoiler][img]https://pics.example/a.png[/img][/spoiler]")
-    table.ann.post(table.thread, '[url=/help/]Help[/url] <a href="/x"> [lug]3+2 vs 7[/lug]')
+    table.ann.post(
+        table.thread, '[url=/help/]Help[/url] [noparse]<a href="/x">[/noparse] [lug]3+2 vs 7[/lug]'
+    )
     book = fetch(table.ann, table.path("book/"))
     found = elements(book)
     assert not [tag for tag, attributes in found if tag == "script" or "src" in attributes]
@@ -80,7 +82,7 @@ def test_the_book_needs_nothing_from_anywhere(table):
     assert {"https://pics.example/a.png", "http://testserver/help/"} < links
     ids = {f"#{each['id']}" for _, each in found if "id" in each}
     assert {link for link in links if not link.startswith("http")} <= ids
-    assert '&lt;a href="/x"&gt;' in book
+    assert "testserver/x" not in book
     assert len([each for _, each in found if "die" in each.get("class", "").split()]) == 3
     assert not [each for _, each in found if "button" in each.get("class", "")]
 

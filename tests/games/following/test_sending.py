@@ -12,6 +12,7 @@ from django.db import OperationalError, connection
 from games.models.notifications import Letter
 from games.notifying import sender, sending
 from games.notifying.sending import Outcome, send_due_mail
+from rpol.server import Server
 
 
 @pytest.fixture
@@ -135,7 +136,7 @@ def test_a_hanging_server_holds_up_no_post(table, smtp, waiting):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_the_sender_outlives_a_lost_database(smtp, waiting, monkeypatch, caplog):
+def test_a_workers_sender_outlives_a_lost_database(smtp, waiting, monkeypatch, caplog):
     failures, arrived = [OperationalError("gone")] * 2, threading.Event()
 
     def unsteady(stopping):
@@ -146,12 +147,15 @@ def test_the_sender_outlives_a_lost_database(smtp, waiting, monkeypatch, caplog)
     monkeypatch.setattr(sender, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(sender, "send_due_mail", unsteady)
     smtp.on_mail = arrived.set
-    running = sender.Sender()
-    running.start()
+    listener = socket.create_server(("127.0.0.1", 0))
+    with socket.socket(fileno=listener.fileno()):  # The server takes it over, and never runs.
+        hooks = Server(listener, workers=1).cfg
+    assert "mail" not in [thread.name for thread in threading.enumerate()]
+    hooks.post_worker_init(None)
     try:
         assert arrived.wait(30)
     finally:
-        running.stop()
+        hooks.worker_exit(None, None)
     assert not Letter.objects.exists()
     assert caplog.text.count("will keep trying") == 1
 
