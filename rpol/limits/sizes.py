@@ -1,5 +1,6 @@
 """Refuses a request that is too large before anything reads it whole."""
 
+from contextlib import suppress
 from io import BytesIO
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from rpol.middleware import Handler
 
 MB = 1024 * 1024
 MAX_UPLOAD = portraits.MAX_BYTES + MB
+MAX_DISCARDED = 32 * MB
 TOO_LARGE = (
     f"That is more than the site takes. A post can have {MAX_CHARACTERS:,} characters, "
     f"a sheet {MAX_SHEET_BYTES // MB} MB, and a portrait {portraits.MAX_BYTES // MB} MB."
@@ -27,10 +29,20 @@ def refuse_large_bodies(get_response: Handler) -> Handler:
         if "HTTP_TRANSFER_ENCODING" in request.META and request.META.get("wsgi.input_terminated"):
             _read_chunks(request, limit + 1)
         if _length(request) > limit:
-            return errors.too_large(request, TOO_LARGE)
+            response = errors.too_large(request, TOO_LARGE)
+            response["Content-Length"] = len(response.content)
+            response._resource_closers.append(lambda: _discard_body(request))  # type: ignore[attr-defined]
+            return response
         return get_response(request)
 
     return middleware
+
+
+def _discard_body(request: HttpRequest) -> None:
+    """Once the answer has gone. Hanging up on a sender would show it a broken connection."""
+    with suppress(OSError):
+        while _length(request) <= MAX_DISCARDED and request.read(64 * 1024):
+            pass
 
 
 def _length(request: HttpRequest) -> int:

@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 from tests.faults.play import assert_nothing_lost, call
 
 MB = 1024 * 1024
-# A worker at rest has reserved about half of this, most of it for its threads.
-ADDRESS_SPACE = 768 * MB
+ADDRESS_SPACE = 384 * MB
 
 POSTS = [
     ("x" * 100_001, "100,000"),
@@ -59,7 +58,8 @@ def answer_before_the_end(server, path, headers, start=b""):
 
 
 def test_every_limit_refuses_under_a_cap(shared_site, players):
-    site, gm = shared_site(), players[0]
+    # Left to itself, glibc reserves 64 MB of addresses for each thread.
+    site, gm = shared_site(MALLOC_ARENA_MAX="1"), players[0]
     posts = f"/api/v1/threads/{gm.thread}/posts/"
     with site.serving() as server:
         server.limit_workers(resource.RLIMIT_AS, ADDRESS_SPACE)
@@ -71,8 +71,11 @@ def test_every_limit_refuses_under_a_cap(shared_site, players):
             page = upload(players[1], server, "sheet", "file", content)
             assert limit in page.text.partition("errorlist")[2][:300], content[:40]
 
+        # A browser or a proxy sends all of a large photograph before it looks for an answer.
+        page = upload(players[1], server, "portrait", "portrait", "x" * 19 * MB)
+        assert (page.status, "portrait 5 MB" in page.text) == (413, True)
         for path, kind in ((posts, "application/json"), ("/", "multipart/form-data; boundary=X")):
-            headers = f"Content-Type: {kind}\r\nContent-Length: {4096 * MB}"
+            headers = f"Content-Type: {kind}\r\nContent-Length: {7 * MB}"
             assert b" 413 " in answer_before_the_end(server, path, headers)
         chunks = b"ffffffff\r\n" + bytes(3 * MB + 20_000)
         assert b" 413 " in answer_before_the_end(

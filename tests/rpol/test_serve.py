@@ -7,7 +7,8 @@ from tests.factories import PASSWORD
 from tests.rpol.processes import assert_wrong_call
 
 
-def test_from_an_empty_folder_to_an_admin_using_the_api(site):
+def test_from_an_empty_folder_to_an_admin_using_the_api(empty_site):
+    site = empty_site
     with site.serving() as server:
         assert server.get("/healthz").status == 200
         stylesheet = re.search(r'href="(/static/css/base\.\w+\.css)"', server.get("/").text)[1]
