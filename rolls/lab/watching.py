@@ -69,6 +69,7 @@ def steps_run() -> Iterator[set[Step]]:
         ours = module.startswith("rolls.") and not module.startswith("rolls.dice.rollers.")
         if ours or module.partition(".")[0] in sys.stdlib_module_names:
             return None
+        frame.f_trace = note  # Newer Pythons heed the next line only once this is set.
         frame.f_trace_opcodes = True
         return note
 
