@@ -18,7 +18,6 @@ from django.utils.safestring import SafeString, mark_safe
 from games.access.posts import readable_passages, visible_posts
 from games.access.readers import Reader
 from games.access.threads import readable_threads
-from games.exports.offsite import text_of
 from games.models import Post, Thread
 from games.reading.posts import ShownPost, show_posts
 from games.reading.threads import with_speakers
@@ -119,7 +118,7 @@ def _read(reader: Reader, ids: Sequence[int]) -> Iterator[ShownPost]:
 
 
 def _hit(shown: ShownPost, terms: Sequence[str]) -> Hit | None:
-    text = " ".join(text_of(shown).split())
+    text = " ".join(shown.text.split())
     folded, places = _fold_with_places(text)
     firsts, spans = [], []
     for term in terms:

@@ -1,7 +1,5 @@
 """Who may know of a post, read its lines and change it."""
 
-from collections.abc import Callable
-
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
@@ -11,8 +9,6 @@ from games.access.games import Visitor, admit, view_as, with_role
 from games.access.readers import Reader
 from games.access.rolls import visible_rolls
 from games.access.threads import may_read_thread, readable_threads, why_not_write
-from games.audiences import keys_of
-from games.markup import Line
 from games.models import Passage, Post
 
 
@@ -71,10 +67,9 @@ def reads_all_of(reader: Reader, post: Post) -> bool:
     return post.author_id == reader.user_id and (reader.is_member or post.character_id is None)
 
 
-def line_reader(reader: Reader, post: Post) -> Callable[[Line], bool]:
-    if reads_all_of(reader, post):
-        return lambda line: True
-    return lambda line: not keys_of(line.recipients).isdisjoint(reader.keys)
+def keys_to(reader: Reader, post: Post) -> frozenset[str] | None:
+    """What opens this post's private lines to the reader, or None if they need nothing."""
+    return None if reads_all_of(reader, post) else reader.keys
 
 
 def why_not_change(reader: Reader, post: Post) -> str | None:

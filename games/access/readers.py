@@ -1,15 +1,19 @@
 """A reader: one account, or a visitor, at one game's table."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, F, QuerySet
 
 from games.audiences import Rule, admits, key_of
 from games.models import Audience, Character, Game, Role
+from games.models.characters import BRIEF
 from games.models.games import GM_ROLES
+
+# A row for each of a character's groups and languages.
+_STANDING = Character.objects.only(*BRIEF).annotate(group=F("groups"), language=F("languages"))
 
 
 @dataclass(frozen=True)
@@ -55,21 +59,25 @@ class Reader:
         return f"?as={self.viewing_as.pk}" if self.viewing_as else ""
 
     @cached_property
+    def characters(self) -> list[Character]:
+        """Those that this reader plays, with only what a list of names needs."""
+        return list({character.pk: character for character in self._standing}.values())
+
+    @cached_property
     def character_ids(self) -> frozenset[int]:
-        return frozenset(character for character, _, _ in self._standing)
+        return frozenset(character.pk for character in self._standing)
 
     @cached_property
     def group_ids(self) -> frozenset[int]:
-        return frozenset(group for _, group, _ in self._standing if group)
+        return frozenset(row.group for row in self._standing if row.group)
 
     @cached_property
     def keys(self) -> frozenset[str]:
         """Everything that a private line could name to reach this reader, as it stands now."""
-        languages = {language for _, _, language in self._standing if language}
         return frozenset(
             [key_of("character", pk) for pk in self.character_ids]
             + [key_of("group", pk) for pk in self.group_ids]
-            + [key_of("language", pk) for pk in languages]
+            + [key_of("language", row.language) for row in self._standing if row.language]
         )
 
     def is_among(self, rule: Rule) -> bool:
@@ -84,15 +92,10 @@ class Reader:
         )
 
     @cached_property
-    def _standing(self) -> Iterable[tuple[int, int | None, int | None]]:
-        characters = Character.objects.filter(game=self.game.pk).order_by()
+    def _standing(self) -> list[Any]:
         if self.viewing_as:
-            characters = characters.filter(pk=self.viewing_as.pk)
-        elif self.plays:
-            characters = characters.filter(player=self.user_id)
-        else:
-            return ()
-        return list(characters.values_list("pk", "groups", "languages"))
+            return list(_STANDING.filter(game=self.game.pk, pk=self.viewing_as.pk))
+        return list(_STANDING.filter(game=self.game.pk, player=self.user_id)) if self.plays else []
 
 
 def require_player(reader: Reader, to: str) -> None:

@@ -7,7 +7,7 @@ from games.access.games import Visitor, admit, view_as, with_role
 from games.access.readers import Reader
 from games.access.threads import readable_threads
 from games.audiences import read_rule
-from games.models import Event, Post, PostedRoll
+from games.models import Event, PostedRoll
 from rolls.models import Roll
 
 Visibility = Roll.Visibility
@@ -44,17 +44,20 @@ def visible_rolls(reader: Reader) -> QuerySet[PostedRoll]:
     )
 
 
-def may_see_in_post(reader: Reader, roll: PostedRoll, post: Post, *, revealed: bool) -> bool:
-    """Answers as `visible_rolls` does, with no query, for a thread that the reader can read."""
-    if reader.is_gm or revealed or roll.visibility == Visibility.OPEN:
+def may_see_in_post(reader: Reader, roll: PostedRoll, rule: str | None) -> bool:
+    """Answers as `visible_rolls` does, with no query, for a thread that the reader can read.
+
+    `rule` is the roll's audience. A roll that a GM has revealed needs no asking.
+    """
+    if roll.visibility == Visibility.OPEN or reader.is_gm:
         return True
     if roll.visibility == Visibility.SECRET:
         return roll.author_id == reader.author_id
     if roll.visibility == Visibility.GM:
         return False
-    if roll.audience is None or post.author_id == reader.author_id:
+    if rule is None or roll.post.author_id == reader.author_id:
         return True
-    return reader.is_among(read_rule(roll.audience.rule))
+    return reader.is_among(read_rule(rule))
 
 
 def sent_to_gm(reader: Reader, roll: PostedRoll) -> bool:

@@ -1,16 +1,21 @@
 """Who may read a thread, and who may write in it."""
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 from django.http import Http404
 
 from games.access.games import Visitor, admit, view_as, with_role
 from games.access.readers import Reader
 from games.models import Thread
 
+_THREADS = Thread.objects.select_related("game")
 
-def load_thread(user: Visitor, thread_id: int, as_: str | None = None) -> tuple[Reader, Thread]:
-    thread, role = with_role(Thread.objects.select_related("game"), user.pk, "game", pk=thread_id)
+
+def load_thread(
+    user: Visitor, thread_id: int, as_: str | None = None, among: QuerySet[Thread] = _THREADS
+) -> tuple[Reader, Thread]:
+    """`among` lets a page fetch more of what it needs in the same query."""
+    thread, role = with_role(among, user.pk, "game", pk=thread_id)
     reader = view_as(admit(thread.game, user.pk, role), as_)
     if not may_read_thread(reader, thread):
         raise Http404
@@ -24,7 +29,8 @@ def may_read_thread(reader: Reader, thread: Thread) -> bool:
         return thread.group_id in reader.group_ids
     if is_applicant(reader, thread):
         return True
-    return thread.participants.filter(pk__in=reader.character_ids).exists()
+    prefetch_related_objects([thread], "participants")
+    return any(each.pk in reader.character_ids for each in thread.participants.all())
 
 
 def readable_threads(reader: Reader) -> QuerySet[Thread]:

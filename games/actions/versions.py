@@ -43,6 +43,7 @@ class Version:
         words = without_rolls(tree, {*self.found, *earlier})
         self.passages = [(rule_of(audience), text) for audience, text in passages(words)]
         self.placed = {ref.id: rule_of(ref.audience) for ref in references(words) if not ref.quoted}
+        self.cites = bool(references(words))
         self.rolls: list[Roll] = []
 
     @property
@@ -74,6 +75,7 @@ class Version:
     def save(self, post: Post) -> list[PostedRoll]:
         post.tree = self.revision.tree
         post.for_all = self.is_for_all or (post.for_all and not post.aside)
+        post.cites = self.cites
         post.save()
         self.revision.post, self.revision.number = post, post.last_revision
         try:

@@ -67,8 +67,5 @@ class RollSerializer(Serializer):
             "url": absolute(self.context["request"], instance.posted.get_absolute_url()),
             "summary": result_text(instance),
             "added_later": instance.posted.added_later,
-            "verdicts": [
-                {name: event.entry.data[name] for name in ("type", "reason", "time")}
-                for event in instance.verdicts
-            ],
+            "verdicts": [verdict._asdict() for verdict in instance.verdicts],
         }

@@ -72,7 +72,7 @@ class OneRoll(View):
         if visible_rolls(reader).filter(pk=roll.pk).exists():
             return Response(self.answer(RollSerializer, show_rolls([roll])[0]))
         if sent_to_gm(reader, roll):
-            return Response(self.answer(RollSerializer, ShownRoll(roll, sealed=True)))
+            return Response(self.answer(RollSerializer, ShownRoll(roll)))
         raise Http404
 
 

@@ -14,14 +14,14 @@ from games.markup import (
     FoundRoll,
     Recipient,
     RollRef,
-    references,
     to_html,
     to_text,
+    without_rolls,
 )
 from games.models import Asked
 from games.reading.markings import PostRolls
-from games.reading.requests import ShownAnswer, ShownRequest, requests_in
-from games.reading.rolls import cited_rolls, rolls_in
+from games.reading.references import load_references, unseen
+from games.reading.requests import ShownAnswer, ShownRequest
 from rolls.dice import PlannedRoll
 
 
@@ -34,7 +34,8 @@ def preview(stage: Stage, text: str) -> SafeString:
             return recorded.draw(ref)
         return _planned(stage, draft.rolls[ref.index])
 
-    html = to_html(recorded.without_unseen(draft.tree), roll=draw, for_gm=stage.reader.is_gm)
+    tree = without_rolls(draft.tree, unseen(recorded.own))
+    html = to_html(tree, roll=draw, for_gm=stage.reader.is_gm)
     context = {
         "html": mark_safe(html + recorded.leftovers()),
         "lines": [
@@ -58,13 +59,13 @@ def outlooks(stage: Stage, rolls: Sequence[PlannedRoll]) -> list[tuple[str, str,
 def _recorded(stage: Stage, draft: Draft) -> PostRolls:
     """Draws what is not a new roll: earlier rolls, citations and requests."""
     reader, post = stage.reader, stage.editing
-    own = rolls_in(reader, [post])[post.pk] if post else {}
-    ids = {ref.id for ref in references(draft.tree) if ref.id} - set(own)
-    requests = requests_in(reader, [post], ids) if post else {}
+    found = load_references(reader, [post] if post else [], [draft.tree])
+    own = found.own[post.pk] if post else {}
+    requests = dict(found.requests.get(post.pk, {})) if post else {}
     for request, characters in stage.requests.made:
         asked = [Asked(request=request, character=each) for each in characters]
         requests[request.id] = ShownRequest(request, [ShownAnswer(a, waiting=True) for a in asked])
-    return PostRolls(own, cited_rolls(reader, ids - set(requests)), stage.character, requests)
+    return PostRolls(own, found.cited, stage.character, requests)
 
 
 def _title(stage: Stage, planned: PlannedRoll) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from games.access.characters import may_use_sheet
 from games.access.rolls import readable_entries
 from games.exports.edition import Edition
-from games.exports.offsite import html_of, name_of, text_of, title_of
+from games.exports.offsite import html_of, name_of, title_of
 from games.models import Character, Thread
 from games.portraits import CONTENT_TYPE
 from games.reading.markings import result_text
@@ -118,7 +118,7 @@ def _post(edition: Edition, shown: ShownPost) -> Json:
         "edited": stamp._asdict() | {"time": _time(stamp.time)} if stamp else None,
         "withdrawn": post.is_withdrawn,
         "html": html_of(shown, edition.site),
-        "text": text_of(shown),
+        "text": shown.text,
         "rolls": [_roll(roll) for roll in shown.rolls],
     }
 

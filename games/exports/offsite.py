@@ -17,7 +17,6 @@ from games.reading.requests import ShownRequest
 
 # A player's "<" is always escaped, so this matches only real links.
 _LINK_TO_THIS_SITE = re.compile(r'(<a\b[^<>]*? href=")/')
-_NOT_A_ROLL = str.maketrans("⟦⟧", "[]")
 
 
 def title_of(thread: Thread) -> str:
@@ -37,17 +36,9 @@ def html_of(shown: ShownPost, site: str) -> SafeString:
     return mark_safe(_LINK_TO_THIS_SITE.sub(lambda link: f"{link[1]}{escape(site)}/", html))
 
 
-def text_of(shown: ShownPost) -> str:
-    """Plain text, in which only a real roll stands between ⟦ and ⟧."""
-    text = replace(shown, tree=_changed(shown.tree, _without_roll_brackets)).text
-    # Each roll is written once. Any more brackets came in a reason or a name, so trust none.
-    genuine = text.count("⟦") == text.count("⟧") == len(shown.rolls)
-    return text if genuine else text.translate(_NOT_A_ROLL)
-
-
 def unspoiled_text_of(shown: ShownPost) -> str:
     """For mail and feeds, which cannot fold a spoiler away."""
-    return text_of(replace(shown, tree=_changed(shown.tree, _spoiler_left_out)))
+    return replace(shown, tree=_changed(shown.tree, _spoiler_left_out)).text
 
 
 def _without_buttons(request: ShownRequest) -> ShownRequest:
@@ -67,12 +58,6 @@ def _picture_as_link(node: Node) -> Node:
     if isinstance(node, Element) and node.tag == "img":
         return Element("url", node.value, (f"[Picture: {node.value}]",))
     return node
-
-
-def _without_roll_brackets(node: Node) -> Node:
-    if isinstance(node, Element):
-        return node._replace(value=node.value.translate(_NOT_A_ROLL))
-    return node.translate(_NOT_A_ROLL) if isinstance(node, str) else node
 
 
 def _spoiler_left_out(node: Node) -> Node:

@@ -9,7 +9,7 @@ from games.markup.reader import for_reader, pruned, without_rolls
 from games.markup.recipients import Resolve
 from games.markup.requests import ASK_EXAMPLE
 from games.markup.source import to_source
-from games.markup.storage import dumps, loads
+from games.markup.storage import dumps, has_lines, loads
 from games.markup.text import passages, to_text
 from games.markup.tree import (
     Audience,
@@ -38,6 +38,7 @@ __all__ = [
     "Tree",
     "dumps",
     "for_reader",
+    "has_lines",
     "is_blank",
     "leave_as_text",
     "line_label",

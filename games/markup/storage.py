@@ -22,6 +22,11 @@ def loads(stored: str) -> Tree:
     return _decode(json.loads(stored), ())
 
 
+def has_lines(stored: str) -> bool:
+    """Whether readers can differ. Quotation marks in a post's words are stored escaped."""
+    return '["line",' in stored
+
+
 def _encode(tree: Tree) -> list[Any]:
     items: list[Any] = []
     for node in tree:

@@ -7,6 +7,8 @@ from games.addresses import path_to
 from games.models.games import NAME_LENGTH, Game, Group, Language
 
 NARRATOR = 1
+# The fields that a list of names needs.
+BRIEF = ("number", "name", "player", "hidden", "retired", "colour")
 
 
 class Character(models.Model):

@@ -34,6 +34,7 @@ class Post(models.Model):
     stand_in = models.BooleanField(default=False, help_text="A GM wrote as a player's character.")
     tree = models.TextField(help_text="The parsed text, with its recipients resolved.")
     for_all = models.BooleanField(help_text="It holds something for every reader of the thread.")
+    cites = models.BooleanField(default=False, help_text="It refers to more than its own rolls.")
     last_revision = models.PositiveIntegerField(default=1)
     created = models.DateTimeField(default=timezone.now)
     deleted = models.BooleanField(default=False)

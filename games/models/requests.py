@@ -19,6 +19,11 @@ class RollRequest(models.Model):
     def __str__(self) -> str:
         return self.terms
 
+    @property
+    def check_and_reason(self) -> tuple[str, str]:
+        check, _, reason = self.terms.partition("#")
+        return check.strip(), reason.strip()
+
 
 class Asked(models.Model):
     """One character's part in a request. `[answer KEY]` rolls it."""

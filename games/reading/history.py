@@ -1,10 +1,13 @@
 """A post's earlier versions, as one reader may see them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from games.access.posts import reads_all_of
+from games.markup import loads
 from games.models import Revision
-from games.reading.posts import ShownPost, add_citations
+from games.reading.posts import ShownPost, show_text
+from games.reading.references import load_references
 
 
 class ShownVersion(NamedTuple):
@@ -22,22 +25,22 @@ def show_versions(current: ShownPost) -> list[ShownVersion]:
     everything = reads_all_of(reader, post)
     if post.hidden or (post.deleted and not everything):
         return []
+    revisions = list(post.revisions.defer("submitted", "text").order_by("number"))
+    found = load_references(reader, [post], [loads(revision.tree) for revision in revisions])
     versions: list[ShownVersion] = []
     so_far: set[int] = set()
-    for revision in post.revisions.defer("submitted", "text").order_by("number"):
+    for revision in revisions:
         so_far.add(revision.pk)
         rolls = {
             pk: roll
-            for pk, roll in current.own_rolls.items()
+            for pk, roll in found.own[post.pk].items()
             if roll is None or roll.posted.revision_id in so_far
         }
-        shown = ShownPost(reader, post, rolls)
-        shown.tree = shown.prune(revision.tree)
+        shown = show_text(reader, post, revision.tree, replace(found, own={post.pk: rolls}))
         if not everything and not shown.rolls:
             continue
         if not versions or _seen(shown) != _seen(versions[-1].shown):
             versions.append(ShownVersion(revision, shown))
-    add_citations(reader, [version.shown for version in versions])
     return versions
 
 

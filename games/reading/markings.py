@@ -1,14 +1,17 @@
 """How a roll stands in a post: as a result with its marks, or as a citation of one."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
 
-from games.markup import RollRef, Tree, without_rolls
+from games.addresses import path_to
+from games.markup import RollRef
 from games.models import Character, Event
+from games.reading.references import OwnRolls
 from games.reading.requests import ShownRequest
-from games.reading.rolls import OwnRolls, ShownRoll
+from games.reading.rolls import ShownRoll, read_record
 from rolls.dice import as_text
 from rolls.display import roll_html
 
@@ -19,6 +22,10 @@ _VERDICTS: Mapping[str, str] = {
     Event.Type.RULING: "GM’s ruling",
     Event.Type.REVEAL: "Rolled in secret, then revealed by the GM",
 }
+_LONGEST_REMEMBERED = 2000
+# Lone surrogates, which no input can hold, until `with_roll_brackets` swaps them.
+_OPEN, _CLOSE = "\ud800", "\ud801"
+_BRACKETS = str.maketrans(f"⟦⟧{_OPEN}{_CLOSE}", "[]⟦⟧")
 _HIDDEN = {"secret": "secret", "gm": "GMs only"}
 
 
@@ -26,13 +33,23 @@ def result_html(roll: ShownRoll, *, show_character: bool = False) -> SafeString:
     """A roll in full, as every page draws it."""
     if roll.sealed:
         return mark_safe(f'<span class="sealed">{SENT_TO_GM}</span>')
-    html = roll_html(roll.record, url=roll.posted.get_absolute_url(), show_character=show_character)
+    draw = _drawn if len(roll.body) <= _LONGEST_REMEMBERED else _drawn.__wrapped__
+    html = draw(roll.body, roll.posted.post.hidden, show_character)
+    if roll.posted.visibility == "open" and not (roll.verdicts or roll.posted.added_later):
+        return html
     notes = "".join(
         f' <span class="mark mark-{kind}">{label}'
         + (f": <bdi>{escape(reason)}</bdi></span>" if reason else "</span>")
         for kind, label, reason in _marks(roll)
     )
     return mark_safe(f'<span class="voided">{html}</span>{notes}' if roll.voided else html + notes)
+
+
+@lru_cache(1024)
+def _drawn(body: str, wordless: bool, show_character: bool) -> SafeString:
+    """A ledger entry never changes, and looks the same to all who may see it."""
+    record = read_record(body, wordless=wordless)
+    return roll_html(record, url=path_to("roll", record["id"]), show_character=show_character)
 
 
 def result_text(roll: ShownRoll, *, show_character: bool = False) -> str:
@@ -44,14 +61,18 @@ def result_text(roll: ShownRoll, *, show_character: bool = False) -> str:
     return " ".join([name + as_text(description), *notes])
 
 
+def with_roll_brackets(text: str) -> str:
+    """Finish what `PostRolls` wrote, so that only a real roll stands between ⟦ and ⟧."""
+    return text.translate(_BRACKETS)
+
+
 def _marks(roll: ShownRoll) -> Iterator[tuple[str, str, str]]:
-    revealed = any(event.type == Event.Type.REVEAL for event in roll.verdicts)
-    if roll.posted.visibility in _HIDDEN and not revealed:
+    if roll.posted.visibility in _HIDDEN and not roll.revealed:
         yield "hidden", _HIDDEN[roll.posted.visibility], ""
     if roll.posted.added_later:
         yield "later", "added in an edit", ""
-    for event in roll.verdicts:
-        yield event.type.removeprefix("roll."), _VERDICTS[event.type], event.entry.data["reason"]
+    for verdict in roll.verdicts:
+        yield verdict.type.removeprefix("roll."), _VERDICTS[verdict.type], verdict.reason
 
 
 class PostRolls:
@@ -73,11 +94,6 @@ class PostRolls:
         self.speaker_id = speaker.pk if speaker else None
         self._undrawn = {pk: roll for pk, roll in own.items() if roll}
 
-    def without_unseen(self, tree: Tree) -> Tree:
-        """The tree with no trace of the post's own rolls that this reader may not see."""
-        unseen = {pk for pk, roll in self.own.items() if roll is None}
-        return without_rolls(tree, unseen) if unseen else tree
-
     def draw(self, ref: RollRef) -> str:
         if roll := self._take(ref):
             return result_html(roll, show_character=self._is_for_another(roll))
@@ -92,7 +108,7 @@ class PostRolls:
     def write(self, ref: RollRef) -> str:
         """As `draw`, in plain text."""
         if roll := self._take(ref):
-            return f"⟦{result_text(roll, show_character=self._is_for_another(roll))}⟧"
+            return f"{_OPEN}{result_text(roll, show_character=self._is_for_another(roll))}{_CLOSE}"
         if ref.id in self.requests:
             return self.requests[ref.id].text
         roll = self._lookup(ref)
@@ -109,7 +125,7 @@ class PostRolls:
 
     def leftovers_text(self) -> str:
         return "".join(
-            f"\nRolled with this post: ⟦{result_text(roll, show_character=True)}⟧"
+            f"\nRolled with this post: {_OPEN}{result_text(roll, show_character=True)}{_CLOSE}"
             for roll in self._undrawn.values()
         )
 

@@ -5,30 +5,30 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from django.db.models import F
 from django.utils.safestring import SafeString, mark_safe
 
 from games.access.characters import may_know
-from games.access.posts import line_reader, reads_all_of, why_not_change
+from games.access.posts import keys_to, reads_all_of, why_not_change
 from games.access.readers import Reader
 from games.markup import (
     RollRef,
     Tree,
-    for_reader,
     loads,
     pruned,
     references,
-    to_html,
     to_source,
     to_text,
 )
 from games.models import Character, Post, Revision
-from games.reading.markings import PostRolls
-from games.reading.requests import ShownRequest, requests_in
-from games.reading.rolls import OwnRolls, ShownRoll, cited_rolls, rolls_in
+from games.reading.markings import PostRolls, with_roll_brackets
+from games.reading.references import OwnRolls, References, load_references, unseen
+from games.reading.requests import ShownRequest
+from games.reading.rolls import ShownRoll
+from games.reading.words import cut, lay_out
 from rolls.models import Roll
 
 
@@ -46,6 +46,7 @@ class ShownPost:
     post: Post
     own_rolls: OwnRolls
     tree: Tree = ()
+    size: int = 0
     cited: Mapping[str, ShownRoll] = field(default_factory=dict)
     requests: Mapping[str, ShownRequest] = field(default_factory=dict)
     stamp: Stamp | None = None
@@ -83,7 +84,7 @@ class ShownPost:
     @cached_property
     def html(self) -> SafeString:
         rolls = self._drawing()
-        words = to_html(self.tree, roll=rolls.draw, for_gm=self.reader.is_gm)
+        words = lay_out(self.tree, size=self.size, for_gm=self.reader.is_gm, roll=rolls.draw)
         if note := self._absence:
             words = f'<p class="absence">{note}</p>'
         return mark_safe(words + rolls.leftovers())
@@ -91,7 +92,8 @@ class ShownPost:
     @cached_property
     def text(self) -> str:
         rolls = self._drawing()
-        return (to_text(self.tree, roll=rolls.write) or self._absence) + rolls.leftovers_text()
+        words = to_text(self.tree, roll=rolls.write) or self._absence
+        return with_roll_brackets(words + rolls.leftovers_text())
 
     def quotation(self) -> str:
         """Markup for the Quote button: only what everyone in the thread may read."""
@@ -111,8 +113,7 @@ class ShownPost:
 
     def prune(self, stored: str) -> Tree:
         """One version of this post's text, cut down to what the reader may read."""
-        tree = for_reader(loads(stored), line_reader(self.reader, self.post))
-        return self._drawing().without_unseen(tree)
+        return cut(stored, keys_to(self.reader, self.post), unseen(self.own_rolls))
 
     def _drawing(self) -> PostRolls:
         return PostRolls(self.own_rolls, self.cited, self.post.character, self.requests)
@@ -130,11 +131,10 @@ class ShownPost:
 
 def show_posts(reader: Reader, posts: Sequence[Post]) -> list[ShownPost]:
     """For posts that came through `access.posts`, each with its thread and character."""
-    own = rolls_in(reader, posts)
-    shown = [ShownPost(reader, post, own[post.pk]) for post in posts]
-    for each in shown:
-        each.tree = () if each.post.is_withdrawn else each.prune(each.post.tree)
-    add_citations(reader, shown)
+    found = load_references(reader, posts, [loads(post.tree) for post in posts if post.cites])
+    shown = [
+        show_text(reader, post, None if post.is_withdrawn else post.tree, found) for post in posts
+    ]
     _add_stamps([each for each in shown if each.post.last_revision > 1])
     return shown
 
@@ -152,22 +152,15 @@ def with_sources(shown: list[ShownPost]) -> list[ShownPost]:
     return shown
 
 
-def add_citations(reader: Reader, shown: Sequence[ShownPost]) -> None:
-    """Look up the references that are not a post's own rolls: requests, and other posts' rolls."""
-    wanted = [
-        [ref.id for ref in references(each.tree) if ref.id not in each.own_rolls] for each in shown
-    ]
-    ids = set(chain(*wanted))
-    requests = requests_in(reader, [each.post for each in shown], ids)
-    cited = cited_rolls(reader, ids - set(requests))
-    for each, its in zip(shown, wanted, strict=True):
-        each.cited = cited
-        # Only in its own post does a request's place say who may read it.
-        each.requests = {
-            pk: requests[pk]
-            for pk in its
-            if pk in requests and requests[pk].request.post_id == each.post.pk
-        }
+def show_text(reader: Reader, post: Post, stored: str | None, found: References) -> ShownPost:
+    """One version of a post's text, or none, with what it refers to."""
+    shown = ShownPost(reader, post, found.own[post.pk], cited=found.cited)
+    if stored:
+        shown.tree, shown.size = shown.prune(stored), len(stored)
+    if requests := found.requests.get(post.pk):
+        readable = [ref.id for ref in references(shown.tree) if ref.id in requests]
+        shown.requests = {pk: requests[pk] for pk in readable}
+    return shown
 
 
 def _add_stamps(edited: Sequence[ShownPost]) -> None:

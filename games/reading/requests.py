@@ -1,6 +1,6 @@
 """A request for a roll, with as much of its answers as one reader may see."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,8 +9,8 @@ from django.template.loader import render_to_string
 from games.access.characters import controls, is_played_by, may_know
 from games.access.readers import Reader
 from games.access.threads import why_not_write
-from games.models import Asked, Post, RollRequest
-from games.reading.rolls import ShownRoll, cited_rolls
+from games.models import Asked, RollRequest
+from games.reading.rolls import ShownRoll
 
 
 class ShownAnswer(NamedTuple):
@@ -39,7 +39,7 @@ class ShownAnswer(NamedTuple):
 @dataclass(frozen=True)
 class ShownRequest:
     request: RollRequest
-    answers: Sequence[ShownAnswer]
+    answers: list[ShownAnswer]
 
     @property
     def html(self) -> str:
@@ -51,35 +51,24 @@ class ShownRequest:
         return f"(The GM asks {names or 'someone'} to roll {self.request.terms})"
 
 
-def requests_in(
-    reader: Reader, posts: Sequence[Post], ids: Collection[str]
-) -> dict[str, ShownRequest]:
-    """Those of `ids` that are requests made in these posts."""
-    if not ids:
-        return {}
-    by_key = {post.pk: post for post in posts}
-    found = Asked.objects.filter(request__in=ids, request__post__in=by_key).order_by("pk")
-    everyone = list(found.select_related("request", "character"))
-    rolls = cited_rolls(reader, [asked.answer_id for asked in everyone if asked.answer_id])
-    requests = {asked.request_id: asked.request for asked in everyone}
-    for request in requests.values():
-        request.post = by_key[request.post_id]
-    return {
-        pk: ShownRequest(
-            request,
-            [
-                _answer(reader, asked, request, rolls.get(asked.answer_id or ""))
-                for asked in everyone
-                if asked.request_id == pk and may_know(reader, asked.character)
-            ],
-        )
-        for pk, request in requests.items()
-    }
+def show_requests(
+    reader: Reader, everyone: Sequence[Asked], rolls: Mapping[str, ShownRoll]
+) -> dict[int, dict[str, ShownRequest]]:
+    """By post, for only in its own post does a request's place say who may read it.
+
+    `rolls` are those that the reader may see.
+    """
+    by_post: dict[int, dict[str, ShownRequest]] = {}
+    for asked in everyone:
+        requests = by_post.setdefault(asked.request.post_id, {})
+        shown = requests.setdefault(asked.request_id, ShownRequest(asked.request, []))
+        if may_know(reader, asked.character):
+            shown.answers.append(_answer(reader, asked, rolls.get(asked.answer_id or "")))
+    return by_post
 
 
-def _answer(
-    reader: Reader, asked: Asked, request: RollRequest, roll: ShownRoll | None
-) -> ShownAnswer:
+def _answer(reader: Reader, asked: Asked, roll: ShownRoll | None) -> ShownAnswer:
+    request = asked.request
     if roll is None and not controls(reader, asked.character):
         return ShownAnswer(asked)
     waiting = asked.answer_id is None

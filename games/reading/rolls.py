@@ -1,37 +1,55 @@
 """Recorded rolls, with what GMs have said of them, ready to show."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from games.access.readers import Reader
-from games.access.rolls import may_see_in_post, sent_to_gm, visible_rolls
-from games.models import Event, Post, PostedRoll
+from games.models import Event, PostedRoll
 from rolls.dice import Description, describe_roll
 
 
-@dataclass(frozen=True)
+class Verdict(NamedTuple):
+    """A void, a ruling or a reveal."""
+
+    type: str
+    reason: str
+    time: str
+
+    @classmethod
+    def read(cls, body: str) -> "Verdict":
+        said = json.loads(body)
+        return cls(said["type"], said["reason"], said["time"])
+
+
+@dataclass
 class ShownRoll:
-    """A sealed roll is its author's view of a `gm` roll: an id and a visibility, and no record."""
+    """`body` is its entry in the ledger: the one source of all that any view shows.
+
+    The author of a `gm` roll gets it sealed, with no body.
+    """
 
     posted: PostedRoll
-    verdicts: Sequence[Event] = ()
-    sealed: bool = False
+    body: str = ""
+    verdicts: Sequence[Verdict] = ()
 
     @property
     def id(self) -> str:
         return self.posted.roll_id
 
     @property
+    def sealed(self) -> bool:
+        return not self.body
+
+    @cached_property
     def record(self) -> dict[str, Any]:
-        """The roll's body in the ledger: the one source of all that any view shows."""
         if self.sealed:
             return {"id": self.id, "visibility": self.posted.visibility}
-        record = self.posted.roll.entry.data
-        return record | {"tag": "", "reason": None} if self.posted.post.hidden else record
+        return read_record(self.body, wordless=self.posted.post.hidden)
 
     @property
     def description(self) -> Description:
@@ -39,11 +57,17 @@ class ShownRoll:
 
     @property
     def voided(self) -> bool:
-        return any(event.type == Event.Type.VOID for event in self.verdicts)
+        return any(verdict.type == Event.Type.VOID for verdict in self.verdicts)
+
+    @property
+    def revealed(self) -> bool:
+        return any(verdict.type == Event.Type.REVEAL for verdict in self.verdicts)
 
 
-# A post's own rolls by id, in ledger order. None stands for one that the reader may not see.
-OwnRolls = dict[str, ShownRoll | None]
+def read_record(body: str, *, wordless: bool) -> dict[str, Any]:
+    """A roll in a post that an admin has hidden is `wordless`: it shows its dice alone."""
+    record: dict[str, Any] = json.loads(body)
+    return record | {"tag": "", "reason": None} if wordless else record
 
 
 def with_records(rolls: QuerySet[PostedRoll]) -> QuerySet[PostedRoll]:
@@ -53,41 +77,8 @@ def with_records(rolls: QuerySet[PostedRoll]) -> QuerySet[PostedRoll]:
 def show_rolls(rolls: Iterable[PostedRoll]) -> list[ShownRoll]:
     """For rolls that came through `access.rolls`."""
     rolls = list(rolls)
-    verdicts = _verdicts(rolls)
-    return [ShownRoll(roll, verdicts[roll.pk]) for roll in rolls]
-
-
-def rolls_in(reader: Reader, posts: Sequence[Post]) -> dict[int, OwnRolls]:
-    """The rolls of posts that this reader can read, by each post's primary key."""
-    by_key = {post.pk: post for post in posts}
-    found = PostedRoll.objects.filter(post__in=by_key).select_related("roll__entry", "audience")
-    rolls = sorted(found, key=lambda roll: roll.seq)
-    verdicts = _verdicts(rolls)
-    own: dict[int, OwnRolls] = {pk: {} for pk in by_key}
-    for roll in rolls:
-        roll.post = by_key[roll.post_id]
-        own[roll.post_id][roll.pk] = _for_reader(reader, roll, verdicts[roll.pk])
-    return own
-
-
-def cited_rolls(reader: Reader, ids: Collection[str]) -> dict[str, ShownRoll]:
-    """Those of these rolls that the reader could find in the game's log."""
-    if not ids:
-        return {}
-    shown = show_rolls(with_records(visible_rolls(reader).filter(pk__in=ids)))
-    return {roll.id: roll for roll in shown}
-
-
-def _for_reader(reader: Reader, roll: PostedRoll, verdicts: list[Event]) -> ShownRoll | None:
-    revealed = any(event.type == Event.Type.REVEAL for event in verdicts)
-    if may_see_in_post(reader, roll, roll.post, revealed=revealed):
-        return ShownRoll(roll, verdicts)
-    return ShownRoll(roll, sealed=True) if sent_to_gm(reader, roll) else None
-
-
-def _verdicts(rolls: Sequence[PostedRoll]) -> dict[str, list[Event]]:
-    verdicts: dict[str, list[Event]] = defaultdict(list)
-    events = Event.objects.filter(roll__in=[roll.pk for roll in rolls]).select_related("entry")
-    for event in events.order_by("seq") if rolls else ():
-        verdicts[str(event.roll_id)].append(event)
-    return verdicts
+    verdicts = defaultdict(list)
+    events = Event.objects.filter(roll__in=[roll.pk for roll in rolls]).order_by("seq")
+    for roll_id, body in events.values_list("roll", "entry__body"):
+        verdicts[roll_id].append(Verdict.read(body))
+    return [ShownRoll(roll, roll.roll.entry.body, verdicts[roll.pk]) for roll in rolls]

@@ -12,8 +12,13 @@ from games.access.posts import holds_something_for, reads_all_of
 from games.access.readers import Reader
 from games.access.threads import readable_threads
 from games.models import Character, Post, ReadMark, Thread
+from games.models.drafts import SavedDraft
 from games.models.threads import POSTS_PER_PAGE, page_of
 from games.reading.posts import ShownPost, show_posts
+
+_WITH_HEADING = Thread.objects.select_related("game", "group", "join_request")
+_MARKS = ReadMark.objects.values("last_read")
+_DRAFTS = SavedDraft.objects.filter(post=None).values("text")
 
 
 def with_speakers(posts: QuerySet[Post]) -> QuerySet[Post]:
@@ -42,6 +47,14 @@ def show_in_thread(reader: Reader, found: Iterable[Post]) -> list[ShownPost]:
         for shown in show_posts(reader, list(found))
         if shown.post.for_all or shown.tree or shown.rolls or reads_all_of(reader, shown.post)
     ]
+
+
+def threads_for_page(user_id: int | None) -> QuerySet[Thread]:
+    """With the account's `last_read` and `draft`, and all that the page's heading shows."""
+    mine = {"user": user_id or 0, "thread": OuterRef("pk")}
+    return _WITH_HEADING.annotate(
+        last_read=Subquery(_MARKS.filter(**mine)), draft=Subquery(_DRAFTS.filter(**mine))
+    )
 
 
 def last_read(reader: Reader, thread: Thread) -> int:

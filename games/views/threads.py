@@ -7,23 +7,24 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from games.access.characters import known_characters
+from games.access.characters import may_know
 from games.access.games import load_game
 from games.access.readers import Reader, require_gm, require_player
 from games.access.threads import load_thread
 from games.actions.threads import change_thread, mark_read, start_thread
 from games.forms.threads import ManageThreadForm, ThreadForm
-from games.models import JoinRequest, Thread
+from games.models import Thread
 from games.models.threads import POSTS_PER_PAGE
 from games.reading.posts import ShownPost
-from games.reading.threads import last_read, news, place_of, show_page
+from games.reading.threads import last_read, news, place_of, show_page, threads_for_page
 from games.views.composer import composer_for
 from games.views.forms import posted, refusals_on
 
 
 @require_safe
 def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
-    reader, found = load_thread(request.user, thread_id, request.GET.get("as"))
+    among = threads_for_page(request.user.pk)
+    reader, found = load_thread(request.user, thread_id, request.GET.get("as"), among)
     pages = Paginator(range(found.last_number), POSTS_PER_PAGE)
     wanted = request.GET.get("page")
     page = pages.get_page(pages.num_pages if wanted == "last" else wanted)
@@ -33,12 +34,12 @@ def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
         "thread": found,
         "page": page,
         "posts": posts,
-        "first_unread": _catch_up(reader, found, posts),
+        "first_unread": _catch_up(reader, found, posts, getattr(found, "last_read", 0) or 0),
         "composer": composer_for(reader, found, posts),
     }
     if found.private:
-        context["participants"] = known_characters(reader).filter(private_threads=found)
-        context["join_request"] = JoinRequest.objects.filter(thread=found).first()
+        context["participants"] = [c for c in found.participants.all() if may_know(reader, c)]
+        context["join_request"] = getattr(found, "join_request", None)
     return render(request, "games/thread.html", context)
 
 
@@ -81,11 +82,10 @@ def manage_thread(request: HttpRequest, thread_id: int) -> HttpResponse:
     return render(request, "games/manage_thread.html", context)
 
 
-def _catch_up(reader: Reader, found: Thread, posts: list[ShownPost]) -> ShownPost | None:
+def _catch_up(reader: Reader, found: Thread, posts: list[ShownPost], mark: int) -> ShownPost | None:
     """Mark these posts as read, and return the first that was not."""
     if not posts or reader.user_id is None or reader.viewing_as:
         return None
-    mark = last_read(reader, found)
     if posts[-1].post.pk <= mark:
         return None
     mark_read(reader=reader, thread=found, up_to=posts[-1].post.pk)

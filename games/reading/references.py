@@ -1,0 +1,90 @@
+"""All that some posts refer to, for one reader, in at most two queries."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from games.access.readers import Reader
+from games.access.rolls import may_see_in_post, sent_to_gm, visible_rolls
+from games.markup import Tree, references
+from games.models import Asked, Post, PostedRoll
+from games.reading.requests import ShownRequest, show_requests
+from games.reading.rolls import ShownRoll, Verdict
+
+# A post's own rolls by id, in ledger order. None stands for one that the reader may not see.
+OwnRolls = dict[str, ShownRoll | None]
+
+
+def unseen(own: OwnRolls) -> frozenset[str]:
+    return frozenset([pk for pk, roll in own.items() if roll is None])
+
+
+# A row for each of a roll's verdicts, or one if it has none.
+_WITH_BODIES = PostedRoll.objects.annotate(
+    body=F("roll__entry__body"),
+    rule=F("audience__rule"),
+    verdict=F("events__entry__body"),
+    verdict_seq=F("events__seq"),
+)
+
+
+@dataclass
+class References:
+    """`own` and `requests` go by each post's primary key. `cited` are rolls from anywhere."""
+
+    own: dict[int, OwnRolls]
+    cited: dict[str, ShownRoll] = field(default_factory=dict)
+    requests: Mapping[int, Mapping[str, ShownRequest]] = field(default_factory=dict)
+
+
+def load_references(reader: Reader, posts: Sequence[Post], citing: Iterable[Tree]) -> References:
+    """`citing` are those of their texts that may refer to more than the post's own rolls."""
+    by_pk = {post.pk: post for post in posts}
+    ids = {ref.id for tree in citing for ref in references(tree) if ref.id}
+    asked = _asked_in(by_pk, ids)
+    ids.update(each.answer_id for each in asked if each.answer_id)
+    found = References({pk: {} for pk in by_pk})
+    for row, shown in _gathered(_rows(reader, by_pk, ids)):
+        if post := by_pk.get(row.post_id):
+            row.post = post
+            found.own[post.pk][shown.id] = _in_its_post(reader, shown, row.rule)
+        if ids and row.citable:
+            found.cited[shown.id] = shown
+    found.requests = show_requests(reader, asked, found.cited)
+    return found
+
+
+def _asked_in(posts: Mapping[int, Post], ids: Collection[str]) -> list[Asked]:
+    if not ids:
+        return []
+    found = Asked.objects.filter(request__in=ids, request__post__in=posts)
+    asked = list(found.select_related("request", "character").order_by("pk"))
+    for each in asked:
+        each.request.post = posts[each.request.post_id]
+    return asked
+
+
+def _rows(reader: Reader, post_ids: Collection[int], cited: Collection[str]) -> QuerySet[Any]:
+    if not cited:
+        return _WITH_BODIES.filter(post__in=post_ids)
+    rows = _WITH_BODIES.filter(Q(post__in=post_ids) | Q(pk__in=cited))
+    citable = Exists(visible_rolls(reader).filter(pk=OuterRef("pk")))
+    return rows.annotate(citable=citable).select_related("post").defer("post__tree")
+
+
+def _gathered(rows: Iterable[Any]) -> list[tuple[Any, ShownRoll]]:
+    """Each roll once, in ledger order, with its verdicts."""
+    rolls: dict[str, tuple[Any, ShownRoll]] = {}
+    for row in sorted(rows, key=lambda row: (row.seq, row.verdict_seq)):
+        _, shown = rolls.setdefault(row.roll_id, (row, ShownRoll(row, row.body)))
+        if row.verdict:
+            shown.verdicts = [*shown.verdicts, Verdict.read(row.verdict)]
+    return list(rolls.values())
+
+
+def _in_its_post(reader: Reader, roll: ShownRoll, rule: str | None) -> ShownRoll | None:
+    if may_see_in_post(reader, roll.posted, rule) or roll.revealed:
+        return roll
+    return ShownRoll(roll.posted) if sent_to_gm(reader, roll.posted) else None
