@@ -210,8 +210,8 @@ def _filled(composer: Composer, form: PostForm) -> Composer:
     """With every field that could be read, and the text even if it could not."""
     form.is_valid()
     sent = form.cleaned_data
-    composer.text = sent.get("text", form.data.get("text", ""))
-    composer.alias = sent.get("alias", form.data.get("alias", ""))
+    composer.text = sent.get("text") or form.data.get("text", "")
+    composer.alias = sent.get("alias") or form.data.get("alias", "")
     composer.character_id = sent.get("character")
     composer.key = sent.get("key") or composer.key
     composer.based_on = sent.get("based_on") or composer.based_on
