@@ -16,7 +16,8 @@ from games.models.flags import Flag, Listing
 from rolls.dice import overrides, unstarred_flip
 from rolls.models import Roll
 
-Kind, Scope = Flag.Kind, Flag.Scope
+Kind = Flag.Kind
+Scope = Flag.Scope
 AudienceOf = Callable[[Rule], Audience]
 
 VERDICT_FLAGS: dict[str, Kind] = {

@@ -14,7 +14,8 @@ from games.models import PostedRoll
 from games.models.flags import Flag, Listing
 from games.reading.rolls import ShownRoll, show_rolls, with_records
 
-Kind, Scope = Flag.Kind, Flag.Scope
+Kind = Flag.Kind
+Scope = Flag.Scope
 
 MEANINGS = {
     Kind.ADDED_LATER: "The tag was added after the post was first sent.",

@@ -32,7 +32,7 @@ class Listing(models.Model):
         )
 
     def __str__(self) -> str:
-        return self.roll_id
+        return str(self.pk)
 
 
 class Flag(models.Model):
