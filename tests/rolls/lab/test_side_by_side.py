@@ -42,6 +42,8 @@ def test_from_install_through_beta_to_a_verified_roll_on_live(tmp_path):
             live.cookies, live.opener = beta.cookies, beta.opener  # One browser visits both.
             become_admin(live, live.announcement)
             token = pool.submit(site.run, "token", "root")
+            lives = f"sqlite:///{site.data_dir}/live/rpol.sqlite3"
+            misaimed = pool.submit(site.run, "reset", "--beta", RPOL_DATABASE_URL=lives)
             fingerprint = try_and_sign_off(beta)
             assert "Beta." not in (home := live.get("/").text)
             assert "Log out" in home
@@ -52,6 +54,7 @@ def test_from_install_through_beta_to_a_verified_roll_on_live(tmp_path):
             verified = pool.submit(site.run, "verify", ledger, **installed)
             without_plugin = pool.submit(site.run, "verify", ledger)
             reset_under_the_server(site, beta)
+            assert_wrong_call(misaimed.result(), "belongs to the live instance")
             assert live.get(roll["url"].removeprefix(live.url)).status == 200
     assert verified.result().returncode == 0, verified.result().stdout
     assert without_plugin.result().returncode == 3
@@ -98,8 +101,6 @@ def enable_and_roll(live, token, fingerprint):
 
 
 def reset_under_the_server(site, beta):
-    lives = f"sqlite:///{site.data_dir}/live/rpol.sqlite3"
-    assert_wrong_call(site.run("reset", "--beta", RPOL_DATABASE_URL=lives), "belongs to the live")
     reset = site.run("reset", "--beta")
     home = beta.get("/").text
     assert "Log out" not in home
