@@ -11,7 +11,12 @@ from rolls.ledger import triggers
 pytest.register_assert_rewrite("tests.cast", "tests.faults.play", "tests.rpol.processes")
 
 from tests.cast import table  # noqa: E402, F401
-from tests.rpol.sites import empty_site, needs_postgresql, shared_site  # noqa: E402, F401
+from tests.rpol.sites import (  # noqa: E402, F401
+    empty_site,
+    needs_postgresql,
+    shared_site,
+    sqlite_only,
+)
 
 hypothesis_settings.register_profile("rpol", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("rpol")

@@ -15,7 +15,7 @@ class TokenAuthentication(auth.TokenAuthentication):
     def authenticate(self, request: HttpRequest) -> Any:
         """The rate limits ask before the view does, and the two share one query."""
         if "rpol.token" not in request.META:
-            request.META["rpol.token"] = super().authenticate(request)
+            request.META["rpol.token"] = super().authenticate(request)  # type: ignore[no-untyped-call]
         return request.META["rpol.token"]
 
     def authenticate_credentials(self, token: bytes) -> tuple[User, AuthToken]:

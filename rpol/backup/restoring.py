@@ -7,7 +7,6 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import DatabaseError, IntegrityError, connection, transaction
-from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
@@ -95,7 +94,7 @@ def _upgrade() -> None:
 
 
 def _executor() -> MigrationExecutor:
-    def settle(action: str, migration: Migration | None = None, fake: bool = False) -> None:
+    def settle(action: str, *about: object, **more: object) -> None:
         # All migrations share one transaction here, and a table with checks waiting can't change.
         if action == "apply_success" and connection.vendor == "postgresql":
             connection.check_constraints()

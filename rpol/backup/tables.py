@@ -46,8 +46,8 @@ def load(apps: Apps, records: Iterable[Any]) -> None:
 def _kept(apps: Apps) -> list[Table]:
     def is_kept(table: Table) -> bool:
         meta = table._meta
-        related = [field.related_model for field in meta.fields if field.related_model]
-        labels = {each._meta.label_lower for each in (table, *related)}
+        related = [field.related_model for field in meta.fields]
+        labels = {each._meta.label_lower for each in (table, *related) if isinstance(each, type)}
         return meta.managed and not meta.proxy and not labels & LEFT_OUT
 
     tables = filter(is_kept, apps.get_models(include_auto_created=True))

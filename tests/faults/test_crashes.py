@@ -108,9 +108,7 @@ def small_disk(tmp_path):
         subprocess.run(["umount", folder], check=True)
 
 
-def test_a_full_disk(shared_site, players, small_disk):
-    if connection.vendor != "sqlite":
-        pytest.skip("This fills SQLite's disk. Run it with bin/test.")
+def test_a_full_disk(sqlite_only, shared_site, players, small_disk):
     database = small_disk / "rpol.sqlite3"
     with closing(sqlite3.connect(database)) as copy:
         connection.connection.backup(copy)

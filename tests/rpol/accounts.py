@@ -38,4 +38,4 @@ def use_reset_link(link):
 
 
 def call_api(token):
-    return Client().get("/api/v1/schema/", headers={"Authorization": f"Token {token}"}).status_code
+    return Client().get("/api/v1/games/", headers={"Authorization": f"Token {token}"}).status_code

@@ -22,6 +22,12 @@ def needs_postgresql():
         pytest.skip("This needs PostgreSQL. Run it with bin/test-postgres.")
 
 
+@pytest.fixture(scope="session")
+def sqlite_only():
+    if connection.vendor != "sqlite":
+        pytest.skip("This uses SQLite whatever the suite runs on. Run it with bin/test.")
+
+
 @pytest.fixture
 def shared_site(transactional_db, tmp_path):
     """Makes nodes on the test's own database, each with a folder that no other has."""

@@ -14,7 +14,7 @@ from tests.rpol.processes import Site, assert_wrong_call
 
 
 @pytest.fixture(scope="module")
-def first_start(tmp_path_factory):
+def first_start(sqlite_only, tmp_path_factory):
     """A fresh folder, started by two commands at once."""
     site = Site(tmp_path_factory.mktemp("first") / "data")
     with ThreadPoolExecutor() as pool:

@@ -94,7 +94,7 @@ def test_restoring_over_data_must_be_asked_for_and_is_all_or_nothing(table, empt
     assert list(archive.records(tmp_path / "kept")) == list(archive.records(now))
 
 
-def test_a_ruined_sqlite_file_is_set_aside(table, site, tmp_path):
+def test_a_ruined_sqlite_file_is_set_aside(sqlite_only, table, site, tmp_path):
     folder = site.data_dir / "live"
     folder.mkdir(parents=True)
     (folder / "rpol.sqlite3").write_bytes(EVERY_BYTE * 40)

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandParser, call_command
 
 from rpol.accounts import links
 from rpol.accounts.models import User
-from rpol.database import prepare_database, server_running
+from rpol.database import exclusive_access, prepare_database, server_running
 from rpol.environment import DEFAULT_PORTS, SetupError
 from rpol.server import Server, listen, resolve_host
 
@@ -71,9 +71,11 @@ def _check_options(address: IPv4Address | IPv6Address, port: int, workers: int) 
 def _prepare() -> None:
     prepare_database()
     call_command("clearsessions")
-    _collect_static()
-    if settings.RPOL_INSTANCE == "demo":
-        _fill_demo()
+    # Two servers that share a folder may be starting at once.
+    with exclusive_access():
+        _collect_static()
+        if settings.RPOL_INSTANCE == "demo":
+            _fill_demo()
 
 
 def _collect_static() -> None:
