@@ -1,10 +1,12 @@
 """Who may know of a character, see its sheet, speak for it and roll for it."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from games.access.games import Visitor, admit, view_as, with_role
+from games.access.games import Visitor, admit, role_of, the_one, view_as
 from games.access.readers import Reader
 from games.models import Character, Thread
 
@@ -12,9 +14,9 @@ from games.models import Character, Thread
 def load_character(
     user: Visitor, character_id: int, as_: str | None = None
 ) -> tuple[Reader, Character]:
-    characters = Character.objects.select_related("game")
-    character, role = with_role(characters, user.pk, "game", pk=character_id)
-    reader = view_as(admit(character.game, user.pk, role), as_)
+    characters = Character.objects.select_related("game").annotate(role=role_of(user.pk, "game"))
+    character: Any = the_one(characters.filter(pk=character_id))
+    reader = view_as(admit(character.game, user.pk, character.role), as_)
     if not may_know(reader, character):
         raise Http404
     return reader, character

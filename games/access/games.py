@@ -1,15 +1,16 @@
 """Who may read a game."""
 
+from collections.abc import Iterable
 from typing import Any, Protocol, TypeVar
 
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from games.access.readers import Reader, require_gm
 from games.models import Character, Game, Member, Role
+from rolls.prepared import prepared
 
-M = TypeVar("M", bound=Model)
+Row = TypeVar("Row")
 
 
 class Visitor(Protocol):
@@ -20,16 +21,15 @@ class Visitor(Protocol):
 
 
 def role_of(user_id: int | None, game: str) -> Subquery:
+    """Annotates the account's role, so that one query finds an object and its reader."""
     members = Member.objects.filter(game=OuterRef(game), user=user_id or 0)
     return Subquery(members.values("role"))
 
 
-def with_role(
-    rows: QuerySet[M], user_id: int | None, game: str, **lookup: object
-) -> tuple[M, str | None]:
-    """One row, and the account's role in the game that `game` leads to, in a single query."""
-    found: Any = get_object_or_404(rows.annotate(role=role_of(user_id, game)), **lookup)
-    return found, found.role
+def the_one(rows: Iterable[Row]) -> Row:
+    for row in rows:
+        return row
+    raise Http404
 
 
 def admit(game: Game, user_id: int | None, role: str | None) -> Reader:
@@ -39,8 +39,13 @@ def admit(game: Game, user_id: int | None, role: str | None) -> Reader:
 
 
 def reader_of(game_id: int, user_id: int | None) -> Reader:
-    game, role = with_role(Game.objects.all(), user_id, "pk", pk=game_id)
-    return admit(game, user_id, role)
+    game = the_one(_game(game_id, user_id or 0))
+    return admit(game, user_id, game.role)
+
+
+@prepared
+def _game(game_id: int, user_id: int) -> QuerySet[Any]:
+    return Game.objects.filter(pk=game_id).annotate(role=role_of(user_id, "pk"))
 
 
 def load_game(user: Visitor, game_id: int) -> Reader:

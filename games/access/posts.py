@@ -1,24 +1,33 @@
 """Who may know of a post, read its lines and change it."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from games.access.characters import may_post_as
-from games.access.games import Visitor, admit, view_as, with_role
+from games.access.games import Visitor, admit, role_of, the_one, view_as
 from games.access.readers import Reader
 from games.access.rolls import visible_rolls
 from games.access.threads import may_read_thread, readable_threads, why_not_write
 from games.models import Passage, Post
+from rolls.prepared import prepared
 
 
 def load_post(user: Visitor, key: str, as_: str | None = None) -> tuple[Reader, Post]:
-    posts = Post.objects.select_related("thread__game", "character")
-    post, role = with_role(posts, user.pk, "thread__game", key=key)
-    reader = view_as(admit(post.thread.game, user.pk, role), as_)
+    # A key from a query string may hold NUL, which PostgreSQL would not take.
+    post = the_one(_post(key, user.pk or 0) if key.isalnum() else ())
+    reader = view_as(admit(post.thread.game, user.pk, post.role), as_)
     if not may_know_post(reader, post):
         raise Http404
     return reader, post
+
+
+@prepared
+def _post(key: str, user_id: int) -> QuerySet[Any]:
+    posts = Post.objects.filter(key=key).select_related("thread__game", "character")
+    return posts.annotate(role=role_of(user_id, "thread__game"))
 
 
 def may_know_post(reader: Reader, post: Post) -> bool:

@@ -11,9 +11,17 @@ from games.audiences import Rule, admits, key_of
 from games.models import Audience, Character, Game, Role
 from games.models.characters import BRIEF
 from games.models.games import GM_ROLES
+from rolls.prepared import prepared
 
-# A row for each of a character's groups and languages.
-_STANDING = Character.objects.only(*BRIEF).annotate(group=F("groups"), language=F("languages"))
+
+@prepared
+def _played_by(game_id: int, user_id: int) -> QuerySet[Any]:
+    return _with_standing().filter(game=game_id, player=user_id)
+
+
+def _with_standing() -> QuerySet[Any]:
+    """A row for each of a character's groups and languages."""
+    return Character.objects.only(*BRIEF).annotate(group=F("groups"), language=F("languages"))
 
 
 @dataclass(frozen=True)
@@ -94,8 +102,8 @@ class Reader:
     @cached_property
     def _standing(self) -> list[Any]:
         if self.viewing_as:
-            return list(_STANDING.filter(game=self.game.pk, pk=self.viewing_as.pk))
-        return list(_STANDING.filter(game=self.game.pk, player=self.user_id)) if self.plays else []
+            return list(_with_standing().filter(game=self.game.pk, pk=self.viewing_as.pk))
+        return _played_by(self.game.pk, self.user_id or 0) if self.plays else []
 
 
 def require_player(reader: Reader, to: str) -> None:

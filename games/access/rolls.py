@@ -1,9 +1,11 @@
 """Who may see a roll, and the events round it."""
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
-from games.access.games import Visitor, admit, view_as, with_role
+from games.access.games import Visitor, admit, role_of, the_one, view_as
 from games.access.readers import Reader
 from games.access.threads import readable_threads
 from games.audiences import read_rule
@@ -23,8 +25,8 @@ def load_roll(user: Visitor, roll_id: str, as_: str | None = None) -> tuple[Read
 def find_roll(user: Visitor, roll_id: str, as_: str | None = None) -> tuple[Reader, PostedRoll]:
     """A roll in a game that the reader can read. Whether they may see it is still to ask."""
     rolls = PostedRoll.objects.select_related("game", "roll__entry", "post__thread", "character")
-    roll, role = with_role(rolls, user.pk, "game", pk=roll_id)
-    return view_as(admit(roll.game, user.pk, role), as_), roll
+    roll: Any = the_one(rolls.annotate(role=role_of(user.pk, "game")).filter(pk=roll_id))
+    return view_as(admit(roll.game, user.pk, roll.role), as_), roll
 
 
 def visible_rolls(reader: Reader) -> QuerySet[PostedRoll]:

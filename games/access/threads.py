@@ -1,25 +1,42 @@
 """Who may read a thread, and who may write in it."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When, prefetch_related_objects
+from django.db.models.functions import Coalesce
 from django.http import Http404
 
-from games.access.games import Visitor, admit, view_as, with_role
+from games.access.games import Visitor, admit, role_of, the_one, view_as
 from games.access.readers import Reader
-from games.models import Thread
+from games.models import ReadMark, Thread
+from games.models.drafts import SavedDraft
+from rolls.prepared import prepared
 
-_THREADS = Thread.objects.select_related("game")
 
-
-def load_thread(
-    user: Visitor, thread_id: int, as_: str | None = None, among: QuerySet[Thread] = _THREADS
-) -> tuple[Reader, Thread]:
-    """`among` lets a page fetch more of what it needs in the same query."""
-    thread, role = with_role(among, user.pk, "game", pk=thread_id)
-    reader = view_as(admit(thread.game, user.pk, role), as_)
+def load_thread(user: Visitor, thread_id: int, as_: str | None = None) -> tuple[Reader, Thread]:
+    thread = the_one(_thread(thread_id, user.pk or 0))
+    reader = view_as(admit(thread.game, user.pk, thread.role), as_)
     if not may_read_thread(reader, thread):
         raise Http404
     return reader, thread
+
+
+@prepared
+def _thread(thread_id: int, user_id: int) -> QuerySet[Any]:
+    """With all that its page needs besides the posts, which costs next to nothing more."""
+    mine = {"user": user_id, "thread": OuterRef("pk")}
+    shut = Q(closed=True) | Q(archived=True) | Q(game__archived=True)
+    draft = SavedDraft.objects.filter(post=None, **mine).values("text")
+    return (
+        Thread.objects.filter(pk=thread_id)
+        .select_related("game", "group", "join_request")
+        .annotate(
+            role=role_of(user_id, "game"),
+            last_read=Coalesce(Subquery(ReadMark.objects.filter(**mine).values("last_read")), 0),
+            stranded_draft=Case(When(shut, then=Subquery(draft))),
+        )
+    )
 
 
 def may_read_thread(reader: Reader, thread: Thread) -> bool:

@@ -1,9 +1,9 @@
 """Posting, editing and deleting. A post and its rolls commit together or not at all."""
 
 from django.db import transaction
-from django.http import Http404
+from django.db.models import QuerySet
 
-from games.access.games import Visitor
+from games.access.games import Visitor, the_one
 from games.access.posts import load_post, require_changeable
 from games.access.readers import require_gm
 from games.access.threads import load_thread, require_writable
@@ -18,6 +18,7 @@ from games.models import Event, Game, Post, Thread
 from games.notifying.outbox import announce
 from rolls.dice import Refusal
 from rolls.ledger import new_id, writing
+from rolls.prepared import prepared
 
 
 @transaction.atomic
@@ -31,7 +32,7 @@ def submit_post(
     key: str = "",
 ) -> Post:
     """Post a text and roll its tags. Sent again with the same key, it gives the same post."""
-    with writing(_ledger_of(threads=thread_id)) as writer:
+    with writing(the_one(_ledger_of_thread(thread_id))) as writer:
         reader, thread = load_thread(user, thread_id)
         if earlier := sent_before(reader.account_id, key, text):
             post = earlier.post
@@ -64,7 +65,7 @@ def edit_post(
     *, user: Visitor, post_key: str, text: str, key: str = "", based_on: int | None = None
 ) -> Post:
     """Change a post's words. Its rolls stay as they are, and any new tag is rolled."""
-    with writing(_ledger_of(threads__posts__key=post_key)) as writer:
+    with writing(the_one(_ledger_of_post(post_key))) as writer:
         reader, post = load_post(user, post_key)
         if earlier := sent_before(reader.account_id, key, text):
             if earlier.post_id != post.pk or earlier.number == 1:
@@ -93,7 +94,7 @@ def edit_post(
 @transaction.atomic
 def delete_post(*, user: Visitor, post_key: str) -> Post:
     """Take a post's words off the page. Its number, its rolls and its history stay."""
-    with writing(_ledger_of(threads__posts__key=post_key)):
+    with writing(the_one(_ledger_of_post(post_key))):
         reader, post = load_post(user, post_key)
     require_changeable(reader, post)
     post.deleted, post.deleted_by_gm = True, post.author_id != reader.account_id
@@ -105,10 +106,13 @@ def delete_post(*, user: Visitor, post_key: str) -> Post:
     return post
 
 
-def _ledger_of(**lookup: object) -> int:
-    for ledger_id in Game.objects.filter(**lookup).values_list("ledger", flat=True):
-        return ledger_id
-    raise Http404
+@prepared
+def _ledger_of_thread(thread_id: int) -> QuerySet[Game, int]:
+    return Game.objects.filter(threads=thread_id).values_list("ledger", flat=True)
+
+
+def _ledger_of_post(key: str) -> QuerySet[Game, int]:
+    return Game.objects.filter(threads__posts__key=key).values_list("ledger", flat=True)
 
 
 def _number(post: Post, thread: Thread, *, for_all: bool) -> None:

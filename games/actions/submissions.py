@@ -3,11 +3,13 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Revision
 from games.models.posts import SUBMIT_KEY_LENGTH
 from rolls.dice import Refusal, check_text
+from rolls.prepared import prepared
 
 _SECONDS = {"s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60}
 
@@ -34,12 +36,16 @@ def sent_before(user_id: int, key: str, text: str) -> Revision | None:
     check_text(key)
     if len(key) > SUBMIT_KEY_LENGTH:
         raise Refusal(f"An idempotency key can have at most {SUBMIT_KEY_LENGTH} characters.")
-    # The exclusion repeats the partial index's condition, without which SQLite won't use it.
-    keyed = Revision.objects.exclude(submit_key="")
-    earlier = next(iter(keyed.filter(editor=user_id, submit_key=key)), None)
+    earlier = next(iter(_sent_with(user_id, key)), None)
     if earlier and earlier.submitted != text:
         raise KeyReused
     return earlier
+
+
+@prepared
+def _sent_with(user_id: int, key: str) -> QuerySet[Revision]:
+    # The exclusion repeats the partial index's condition, without which SQLite won't use it.
+    return Revision.objects.exclude(submit_key="").filter(editor=user_id, submit_key=key)
 
 
 def check_rate(user_id: int) -> None:

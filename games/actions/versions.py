@@ -1,18 +1,17 @@
 """Turning a checked draft into a stored version of a post: its dice, its text and its audiences."""
 
 import secrets
-from collections.abc import Iterable
-from hashlib import sha256
 
 from django.db import IntegrityError
 
+from games.actions.audiences import stored_audiences
 from games.actions.events import acting_as
 from games.actions.requests import store_requests
 from games.actions.submissions import KeyReused
-from games.audiences import Rule, rule_of, write_rule
+from games.audiences import rule_of
 from games.composing.stage import Stage
 from games.markup import Draft, FoundRoll, dumps, passages, references, without_rolls
-from games.models import Audience, AudienceMember, Passage, Post, PostedRoll, Revision
+from games.models import Passage, Post, PostedRoll, Revision
 from games.search import fold
 from rolls.ledger import Writer, new_id, post_digest
 from rolls.models import Roll
@@ -84,7 +83,8 @@ class Version:
             # The same key raced into two games, which have separate locks.
             raise KeyReused from None
         rules = {pk: rule_of(found.audience) for pk, found in self.found.items()}
-        audiences = self._audiences([*rules.values(), *(rule for rule, _ in self.passages)])
+        written_to = [*rules.values(), *(rule for rule, _ in self.passages)]
+        audiences = stored_audiences(self.stage.reader.game.pk, written_to)
         Passage.objects.bulk_create(
             Passage(post=post, audience=audiences.get(rule), text=fold(text))
             for rule, text in self.passages
@@ -119,23 +119,3 @@ class Version:
         if found.planned.visibility == "open" and limited:
             return Visibility.LIMITED
         return found.planned.visibility
-
-    def _audiences(self, rules: Iterable[Rule]) -> dict[Rule, Audience]:
-        """The game's row for each rule, made if this is its first use."""
-        game = self.stage.reader.game
-        wanted = {sha256(write_rule(rule).encode()).hexdigest(): rule for rule in rules if rule}
-        if not wanted:
-            return {}
-        known = {each.digest: each for each in game.audiences.filter(digest__in=wanted)}
-        added = Audience.objects.bulk_create(
-            Audience(game=game, rule=write_rule(rule), digest=digest, levels=len(rule))
-            for digest, rule in wanted.items()
-            if digest not in known
-        )
-        AudienceMember.objects.bulk_create(
-            AudienceMember(audience=audience, level=level, key=key)
-            for audience in added
-            for level, keys in enumerate(wanted[audience.digest])
-            for key in keys
-        )
-        return {wanted[audience.digest]: audience for audience in [*known.values(), *added]}

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Container
-from hashlib import sha256
 
-from games.audiences import Rule, rule_of, write_rule
+from games.actions.audiences import stored_audiences
+from games.audiences import Rule, rule_of
 from games.markup import Line, RollRef, Tree, for_reader, walk, without_rolls
-from games.models import Audience, AudienceMember
+from games.models import Audience
 
 
 def changed_for(before: Tree, after: Tree, hidden_rolls: Container[str]) -> set[Rule]:
@@ -39,15 +39,4 @@ def places(tree: Tree) -> dict[str, set[Rule]]:
 
 def stored_audience(game_id: int, rule: Rule) -> Audience:
     """A line that holds only a moved roll has no row yet."""
-    written = write_rule(rule)
-    audience, is_new = Audience.objects.get_or_create(
-        game_id=game_id,
-        digest=sha256(written.encode()).hexdigest(),
-        defaults={"rule": written, "levels": len(rule)},
-    )
-    if is_new:
-        members = [(level, key) for level, keys in enumerate(rule) for key in keys]
-        AudienceMember.objects.bulk_create(
-            AudienceMember(audience=audience, level=level, key=key) for level, key in members
-        )
-    return audience
+    return stored_audiences(game_id, [rule])[rule]

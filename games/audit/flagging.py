@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.audiences import Rule
 from games.audit.edits import changed_for, places, stored_audience
@@ -15,6 +15,7 @@ from games.models import Audience, Event, Post, PostedRoll, Revision
 from games.models.flags import Flag, Listing
 from rolls.dice import overrides, unstarred_flip
 from rolls.models import Roll
+from rolls.prepared import prepared
 
 Kind = Flag.Kind
 Scope = Flag.Scope
@@ -51,12 +52,8 @@ def plain_from_record(roll: PostedRoll) -> Iterator[Kind]:
 
 def _flags_from_history(rolls: Sequence[PostedRoll]) -> Iterator[Flag]:
     by_id = {roll.pk: roll for roll in rolls}
-    changes = recent_sheet_changes(rolls[0].roll.time)
-    history = Listing.objects.filter(pk__in=by_id).values_list(
-        "pk", Exists(earlier_tries()), Exists(changes.filter(character=OuterRef("roll__character")))
-    )
     after_a_change = []
-    for pk, repeated, sheet_changed in history:
+    for pk, repeated, sheet_changed in _history(rolls[0].post_id, rolls[0].revision_id):
         if repeated:
             yield Flag.on(by_id[pk], Kind.REPEATED, scope=Scope.EARLIER)
         if sheet_changed and by_id[pk].roll.entry.data["sheet"]:
@@ -64,12 +61,21 @@ def _flags_from_history(rolls: Sequence[PostedRoll]) -> Iterator[Flag]:
     if not after_a_change:
         return
     bodies: dict[int | None, list[Body]] = defaultdict(list)
+    changes = recent_sheet_changes(rolls[0].roll.time)
     theirs = changes.filter(character__in={roll.character_id for roll in after_a_change})
     for event in theirs.select_related("entry").order_by("seq"):
         bodies[event.character_id].append(event.entry.data)
     for roll in after_a_change:
         if detail := " ".join(raises(roll.roll.entry.data, bodies[roll.character_id])):
             yield Flag.on(roll, Kind.SHEET_RAISED, scope=Scope.SHEET, detail=detail)
+
+
+@prepared
+def _history(post_id: int, revision_id: int) -> QuerySet[Listing, tuple[str, bool, bool]]:
+    """For each roll just made: is it a repeat, and has its character's sheet lately changed?"""
+    changes = recent_sheet_changes(OuterRef("time")).filter(character=OuterRef("roll__character"))
+    listings = Listing.objects.filter(roll__post=post_id, roll__revision=revision_id)
+    return listings.values_list("pk", Exists(earlier_tries()), Exists(changes))
 
 
 def flag_edit(post: Post, revision: Revision) -> None:

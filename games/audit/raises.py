@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
 
 from games.models import Event
 from rolls.dice.names import sheet_key
@@ -14,7 +14,7 @@ SHORTLY_BEFORE = timedelta(days=1)
 Body = Mapping[str, Any]
 
 
-def recent_sheet_changes(now: datetime) -> QuerySet[Event]:
+def recent_sheet_changes(now: datetime | OuterRef) -> QuerySet[Event]:
     return Event.objects.filter(type=Event.Type.SHEET_CHANGE, entry__time__gte=now - SHORTLY_BEFORE)
 
 

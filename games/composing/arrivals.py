@@ -11,6 +11,7 @@ from games.models import Post, Thread
 from games.models.threads import POSTS_PER_PAGE
 from games.reading.posts import ShownPost
 from games.reading.threads import show_in_thread, with_speakers
+from rolls.prepared import prepared
 
 _BOOKMARK = re.compile(r"([0-9]{1,9})\.([a-z0-9]{0,12})")
 
@@ -36,10 +37,20 @@ class Bookmark(NamedTuple):
     def __str__(self) -> str:
         return f"{self.number}.{self.key}"
 
-    def and_later(self, thread_id: int) -> QuerySet[Post]:
-        """Whoever may read them: the asides that share its number, and every post since."""
-        posts = Post.objects.filter(thread=thread_id, number__gte=self.number)
-        return posts.exclude(number=self.number, aside=0)
+    def is_passed(self, thread_id: int, *, ignoring: int = 0) -> bool:
+        """A quick first look, whoever may read what it finds. `ignoring` is an author."""
+        return bool(_one_later(thread_id, self.number, self.key, ignoring))
+
+
+def _from(thread_id: int, number: int) -> QuerySet[Post]:
+    """The asides that share a number, and every post since."""
+    return Post.objects.filter(thread=thread_id, number__gte=number).exclude(number=number, aside=0)
+
+
+@prepared
+def _one_later(thread_id: int, number: int, key: str, author_id: int) -> QuerySet[Post, int]:
+    later = _from(thread_id, number).exclude(key=key).exclude(author=author_id)
+    return later.values_list("pk", flat=True)[:1]
 
 
 def latest_bookmark(reader: Reader, thread: Thread) -> Bookmark:
@@ -51,10 +62,9 @@ def arrivals(
     reader: Reader, thread: Thread, seen: Bookmark, *, limit: int | None = POSTS_PER_PAGE
 ) -> list[ShownPost]:
     """The next posts after the bookmark that hold something for this reader."""
-    later = seen.and_later(thread.pk)
-    if not later.exclude(key=seen.key).exists():
+    if not seen.is_passed(thread.pk):
         return []
-    later = later.filter(holds_something_for(reader))
+    later = _from(thread.pk, seen.number).filter(holds_something_for(reader))
     if marked := later.filter(number=seen.number, key=seen.key).values_list("aside").first():
         later = later.exclude(number=seen.number, aside__lte=marked[0])
     found = list(with_speakers(later).order_by("number", "aside")[:limit])

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from games.access.characters import may_post_as
@@ -12,10 +13,11 @@ from games.access.threads import is_applicant, require_writable, why_not_write
 from games.composing.arrivals import Bookmark
 from games.composing.stage import Stage, speaker
 from games.models import Character, Post, Thread
-from games.models.drafts import SavedDraft
+from games.models.characters import BRIEF
 from games.reading.posts import ShownPost
 from rolls.dice import Refusal
 from rolls.ledger import new_id
+from rolls.prepared import prepared
 
 CONTEXT = 60
 _THREAD_ROUTES = {
@@ -29,6 +31,11 @@ _THREAD_ROUTES = {
     "shown": "posts_shown",
 }
 _EDIT_ROUTES = {"send": "edit_post", "preview": "preview_edit", "draft": "api:edit_draft"}
+
+
+@prepared
+def _whole_cast(game_id: int) -> QuerySet[Character]:
+    return Character.objects.filter(game=game_id, retired=False).only(*BRIEF)
 
 
 @dataclass
@@ -54,11 +61,8 @@ class Composer:
 
     @cached_property
     def voices(self) -> list[Character]:
-        cast = Character.objects.filter(game=self.thread.game_id, retired=False)
-        if not self.reader.is_gm:
-            cast = cast.filter(player=self.reader.user_id or 0)
-        brief = cast.only("name", "player", "hidden", "retired", "colour")
-        return [character for character in brief if may_post_as(self.reader, character)]
+        cast = _whole_cast(self.thread.game_id) if self.reader.is_gm else self.reader.characters
+        return [character for character in cast if may_post_as(self.reader, character)]
 
     @cached_property
     def why_not(self) -> str | None:
@@ -68,14 +72,10 @@ class Composer:
             return "You can post once the GM has given you a character."
         return None
 
-    @cached_property
+    @property
     def stranded_text(self) -> str | None:
         """The draft of a player who can no longer post it, as when the thread has been closed."""
-        reader = self.reader
-        if reader.viewing_as or not reader.plays or not why_not_write(reader, self.thread):
-            return None
-        drafts = SavedDraft.objects.filter(user=reader.account_id, thread=self.thread, post=None)
-        return drafts.values_list("text", flat=True).first()
+        return None if self.reader.viewing_as else self.thread.stranded_draft
 
     @property
     def urls(self) -> Mapping[str, str]:

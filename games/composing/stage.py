@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 
 from games.access.characters import (
     known_characters,
@@ -20,6 +21,7 @@ from games.models import Character, Post, Thread
 from rolls.dice import Actor, Refusal, Sheet, Table, fold_name
 from rolls.dice.text import tidy
 from rolls.lab.availability import disabled_rollers
+from rolls.prepared import prepared
 
 Address = tuple[RecipientKind, str]
 
@@ -30,7 +32,7 @@ def speaker(reader: Reader, thread: Thread, character_id: int | None) -> Charact
         if is_applicant(reader, thread):
             return None
         raise Refusal("Choose a character to post as.")
-    character = Character.objects.filter(game=reader.game, pk=character_id).first()
+    character = next(iter(_character(reader.game.pk, character_id)), None)
     if character is None or not may_know(reader, character):
         raise Refusal("That character is not in this game.")
     if character.retired:
@@ -38,6 +40,11 @@ def speaker(reader: Reader, thread: Thread, character_id: int | None) -> Charact
     if not may_post_as(reader, character):
         raise PermissionDenied(f"You don't play {character}.")
     return character
+
+
+@prepared
+def _character(game_id: int, character_id: int) -> QuerySet[Character]:
+    return Character.objects.filter(game=game_id, pk=character_id)
 
 
 @dataclass

@@ -31,6 +31,10 @@ class Thread(models.Model):
     last_number = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 
+    # For one account, and only on a thread from `access.threads.load_thread`.
+    last_read: int
+    stranded_draft: str | None
+
     class Meta:
         constraints = (
             models.CheckConstraint(

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.safestring import SafeString, mark_safe
 
 from games.access.characters import may_know
@@ -30,6 +30,7 @@ from games.reading.requests import ShownRequest
 from games.reading.rolls import ShownRoll
 from games.reading.words import cut, lay_out
 from rolls.models import Roll
+from rolls.prepared import prepared
 
 
 class Stamp(NamedTuple):
@@ -146,10 +147,15 @@ def show_post(reader: Reader, post: Post) -> ShownPost:
 def with_sources(shown: list[ShownPost]) -> list[ShownPost]:
     """Add the text to edit, to those posts that the reader may edit."""
     editable = {each.post.pk: each for each in shown if each.may_change}
-    current = Revision.objects.filter(post__in=editable, number=F("post__last_revision"))
-    for post_id, text in current.values_list("post", "text"):
+    for post_id, text in _current_texts(list(editable)):
         editable[post_id].source = text
     return shown
+
+
+@prepared
+def _current_texts(post_ids: list[int]) -> QuerySet[Revision, tuple[int, str]]:
+    current = Revision.objects.filter(post__in=post_ids, number=F("post__last_revision"))
+    return current.values_list("post", "text")
 
 
 def show_text(reader: Reader, post: Post, stored: str | None, found: References) -> ShownPost:

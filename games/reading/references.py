@@ -12,6 +12,7 @@ from games.markup import Tree, references
 from games.models import Asked, Post, PostedRoll
 from games.reading.requests import ShownRequest, show_requests
 from games.reading.rolls import ShownRoll, Verdict
+from rolls.prepared import prepared
 
 # A post's own rolls by id, in ledger order. None stands for one that the reader may not see.
 OwnRolls = dict[str, ShownRoll | None]
@@ -66,12 +67,17 @@ def _asked_in(posts: Mapping[int, Post], ids: Collection[str]) -> list[Asked]:
     return asked
 
 
-def _rows(reader: Reader, post_ids: Collection[int], cited: Collection[str]) -> QuerySet[Any]:
+def _rows(reader: Reader, post_ids: Collection[int], cited: Collection[str]) -> Iterable[Any]:
     if not cited:
-        return _WITH_BODIES.filter(post__in=post_ids)
+        return _rolled_in(list(post_ids))
     rows = _WITH_BODIES.filter(Q(post__in=post_ids) | Q(pk__in=cited))
     citable = Exists(visible_rolls(reader).filter(pk=OuterRef("pk")))
     return rows.annotate(citable=citable).select_related("post").defer("post__tree")
+
+
+@prepared
+def _rolled_in(post_ids: list[int]) -> QuerySet[Any]:
+    return _WITH_BODIES.filter(post__in=post_ids)
 
 
 def _gathered(rows: Iterable[Any]) -> list[tuple[Any, ShownRoll]]:

@@ -12,13 +12,9 @@ from games.access.posts import holds_something_for, reads_all_of
 from games.access.readers import Reader
 from games.access.threads import readable_threads
 from games.models import Character, Post, ReadMark, Thread
-from games.models.drafts import SavedDraft
 from games.models.threads import POSTS_PER_PAGE, page_of
 from games.reading.posts import ShownPost, show_posts
-
-_WITH_HEADING = Thread.objects.select_related("game", "group", "join_request")
-_MARKS = ReadMark.objects.values("last_read")
-_DRAFTS = SavedDraft.objects.filter(post=None).values("text")
+from rolls.prepared import prepared
 
 
 def with_speakers(posts: QuerySet[Post]) -> QuerySet[Post]:
@@ -36,8 +32,16 @@ def show_page(reader: Reader, thread: Thread, page: int) -> list[ShownPost]:
     """Pages go by number, so the last costs what the first does and is the same for everyone."""
     last = page * POSTS_PER_PAGE
     first = last - POSTS_PER_PAGE + 1 if page > 1 else 0
-    posts = with_speakers(thread.posts.filter(number__range=(first, last)))
-    return show_in_thread(reader, posts.order_by("number", "aside"))
+    posts = _numbered(thread.pk, first, last)
+    for post in posts:
+        post.thread = thread
+    return show_in_thread(reader, posts)
+
+
+@prepared
+def _numbered(thread_id: int, first: int, last: int) -> QuerySet[Post]:
+    posts = Post.objects.filter(thread=thread_id, number__gte=first, number__lte=last)
+    return with_speakers(posts).order_by("number", "aside")
 
 
 def show_in_thread(reader: Reader, found: Iterable[Post]) -> list[ShownPost]:
@@ -47,19 +51,6 @@ def show_in_thread(reader: Reader, found: Iterable[Post]) -> list[ShownPost]:
         for shown in show_posts(reader, list(found))
         if shown.post.for_all or shown.tree or shown.rolls or reads_all_of(reader, shown.post)
     ]
-
-
-def threads_for_page(user_id: int | None) -> QuerySet[Thread]:
-    """With the account's `last_read` and `draft`, and all that the page's heading shows."""
-    mine = {"user": user_id or 0, "thread": OuterRef("pk")}
-    return _WITH_HEADING.annotate(
-        last_read=Subquery(_MARKS.filter(**mine)), draft=Subquery(_DRAFTS.filter(**mine))
-    )
-
-
-def last_read(reader: Reader, thread: Thread) -> int:
-    marks = ReadMark.objects.filter(user=reader.user_id, thread=thread)
-    return next(iter(marks.values_list("last_read", flat=True)), 0)
 
 
 def news(reader: Reader) -> QuerySet[Post]:

@@ -11,7 +11,6 @@ from games.access.threads import load_thread
 from games.actions.threads import mark_read
 from games.composing.arrivals import Bookmark, arrivals
 from games.composing.composer import Composer
-from games.reading.threads import last_read
 
 
 @never_cache
@@ -45,9 +44,10 @@ def new_posts(request: HttpRequest, thread_id: int) -> HttpResponse:
 def posts_shown(request: HttpRequest, thread_id: int) -> HttpResponse:
     if (bookmark := Bookmark.read(request.POST.get("seen", ""))) is None:
         raise BadRequest
-    reader, post = load_post(request.user, bookmark.key)
+    reader, thread = load_thread(request.user, thread_id)
+    _, post = load_post(request.user, bookmark.key)
     if post.thread_id != thread_id:
         raise Http404
-    if post.pk > last_read(reader, post.thread):
-        mark_read(reader=reader, thread=post.thread, up_to=post.pk)
+    if post.pk > thread.last_read:
+        mark_read(reader=reader, thread=thread, up_to=post.pk)
     return HttpResponse(status=204)

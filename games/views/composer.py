@@ -125,7 +125,7 @@ def _wait_for_others(request: HttpRequest, thread_id: int, sent: Sent) -> None:
     seen, account = Bookmark.read(sent["seen"]), request.user.pk
     if seen is None or account is None:
         return
-    if not seen.and_later(thread_id).exclude(key=seen.key).exclude(author=account).exists():
+    if not seen.is_passed(thread_id, ignoring=account):
         return
     posts = arrivals(*load_thread(request.user, thread_id), seen, limit=None)
     others = [e for e in posts if e.post.author_id != account and not e.post.is_withdrawn]

@@ -16,15 +16,14 @@ from games.forms.threads import ManageThreadForm, ThreadForm
 from games.models import Thread
 from games.models.threads import POSTS_PER_PAGE
 from games.reading.posts import ShownPost
-from games.reading.threads import last_read, news, place_of, show_page, threads_for_page
+from games.reading.threads import news, place_of, show_page
 from games.views.composer import composer_for
 from games.views.forms import posted, refusals_on
 
 
 @require_safe
 def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
-    among = threads_for_page(request.user.pk)
-    reader, found = load_thread(request.user, thread_id, request.GET.get("as"), among)
+    reader, found = load_thread(request.user, thread_id, request.GET.get("as"))
     pages = Paginator(range(found.last_number), POSTS_PER_PAGE)
     wanted = request.GET.get("page")
     page = pages.get_page(pages.num_pages if wanted == "last" else wanted)
@@ -34,7 +33,7 @@ def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
         "thread": found,
         "page": page,
         "posts": posts,
-        "first_unread": _catch_up(reader, found, posts, getattr(found, "last_read", 0) or 0),
+        "first_unread": _catch_up(reader, found, posts),
         "composer": composer_for(reader, found, posts),
     }
     if found.private:
@@ -46,7 +45,7 @@ def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
 @require_safe
 def first_unread(request: HttpRequest, thread_id: int) -> HttpResponse:
     reader, found = load_thread(request.user, thread_id)
-    unread = news(reader).filter(thread=found, pk__gt=last_read(reader, found))
+    unread = news(reader).filter(thread=found, pk__gt=found.last_read)
     if post := unread.order_by("pk").first():
         return redirect(place_of(post))
     return redirect(f"{found.get_absolute_url()}?page={found.last_page}#end")
@@ -82,10 +81,11 @@ def manage_thread(request: HttpRequest, thread_id: int) -> HttpResponse:
     return render(request, "games/manage_thread.html", context)
 
 
-def _catch_up(reader: Reader, found: Thread, posts: list[ShownPost], mark: int) -> ShownPost | None:
+def _catch_up(reader: Reader, found: Thread, posts: list[ShownPost]) -> ShownPost | None:
     """Mark these posts as read, and return the first that was not."""
     if not posts or reader.user_id is None or reader.viewing_as:
         return None
+    mark = found.last_read
     if posts[-1].post.pk <= mark:
         return None
     mark_read(reader=reader, thread=found, up_to=posts[-1].post.pk)

@@ -5,10 +5,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from rolls.dice import Roller, registry
 from rolls.lab.fingerprints import RELEASED, fingerprint
 from rolls.models import Release
+from rolls.prepared import prepared
 
 
 class Pin(NamedTuple):
@@ -25,13 +27,18 @@ def is_live() -> bool:
 
 def enabled_versions() -> dict[str, Pin]:
     """A built-in roller is enabled until the database has something to say of it."""
-    rows = list(Release.objects.values_list("roller", "version", "fingerprint", "enabled"))
+    rows = _releases()
     decided = {name for name, *_ in rows}
     return {
         name: Pin(version, pinned)
         for (name, version), pinned in sorted(RELEASED.items())
         if name not in decided
     } | {name: Pin(version, pinned) for name, version, pinned, enabled in rows if enabled}
+
+
+@prepared
+def _releases() -> QuerySet[Release, tuple[str, int, str, bool]]:
+    return Release.objects.values_list("roller", "version", "fingerprint", "enabled")
 
 
 def in_play(name: str, pin: Pin | None) -> Roller | str:

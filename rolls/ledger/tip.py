@@ -3,12 +3,13 @@
 import json
 from typing import Any, NamedTuple
 
-from django.db import connection
+from django.db.models import QuerySet
 
 from rolls.ledger.errors import LedgerError
 from rolls.ledger.keys import Keys, derive_keys
 from rolls.ledger.tree import pick_hash
-from rolls.models import Ledger
+from rolls.models import Entry, Ledger, Roll
+from rolls.prepared import prepared
 from rolls.proof import merkle
 from rolls.proof.checkpoint import Checkpoint
 
@@ -46,23 +47,25 @@ def read_tip(ledger: Ledger) -> Tip:
 
 
 def last_turn(ledger: Ledger, stream: int) -> int:
-    query = "SELECT MAX(turn) FROM rolls_roll WHERE ledger_id = %s AND stream = %s"
-    return _fetch(query, ledger.pk, stream)[0][0] or 0
+    return next(iter(_last_turn(ledger.pk, stream)), 0)
+
+
+@prepared
+def _last_turn(ledger_id: int, stream: int) -> QuerySet[Roll, int]:
+    rolls = Roll.objects.filter(ledger=ledger_id, stream=stream)
+    return rolls.order_by("-turn").values_list("turn", flat=True)[:1]
 
 
 def _edge_rows(ledger: Ledger) -> dict[int, tuple[bytes, str]]:
     edge = [subtree.last for subtree in merkle.subtrees(range(ledger.size))]
-    wanted = [*edge, ledger.key_seq, ledger.size]
-    query = "SELECT seq, subtrees, body FROM rolls_entry WHERE ledger_id = %s AND seq IN ({})"
-    rows = _fetch(query.format(", ".join(["%s"] * len(wanted))), ledger.pk, *wanted)
-    return {seq: (subtrees, body) for seq, subtrees, body in rows}
+    rows = _entries(ledger.pk, [*edge, ledger.key_seq, ledger.size])
+    return {seq: (bytes(subtrees), body) for seq, subtrees, body in rows}
 
 
-def _fetch(query: str, *values: int) -> list[Any]:
-    """Plain SQL, because every post with a roll waits on these, and the ORM takes far longer."""
-    with connection.cursor() as cursor:
-        cursor.execute(query, values)
-        return list(cursor.fetchall())
+@prepared
+def _entries(ledger_id: int, places: list[int]) -> QuerySet[Entry, Any]:
+    entries = Entry.objects.filter(ledger=ledger_id, seq__in=places)
+    return entries.values_list("seq", "subtrees", "body")
 
 
 def _checked_tip(ledger: Ledger, rows: dict[int, tuple[bytes, str]]) -> Tip:

@@ -11,6 +11,7 @@ from hashlib import sha256
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from rolls.dice import PlannedRoll
@@ -19,6 +20,7 @@ from rolls.ledger.errors import LedgerError
 from rolls.ledger.keys import Keys, derive_keys
 from rolls.ledger.tip import WRONG_SECRET, Tip, last_turn, read_tip
 from rolls.models import Entry, Ledger, Roll
+from rolls.prepared import prepared
 from rolls.proof.canonical import canonical, digest
 from rolls.proof.checkpoint import Checkpoint
 from rolls.proof.dice import ProvedDice, alpha, stream_for
@@ -44,9 +46,16 @@ def writing(ledger_id: int) -> Iterator["Writer"]:
     """
     if transaction.get_autocommit():
         raise transaction.TransactionManagementError("writing() needs transaction.atomic().")
-    writer = Writer(Ledger.objects.select_for_update(no_key=True).get(pk=ledger_id))
+    if not (found := _locked(ledger_id)):
+        raise LedgerError("This game has just been purged.")
+    writer = Writer(found[0])
     yield writer
     writer._store()
+
+
+@prepared
+def _locked(ledger_id: int) -> QuerySet[Ledger]:
+    return Ledger.objects.select_for_update(no_key=True).filter(pk=ledger_id)
 
 
 class Writer:
