@@ -52,6 +52,7 @@ def freeze_in_mid_post(server):
 def test_kill_9_in_mid_post(shared_site, players):
     site = shared_site(RPOL_POST_RATE="off")
     with site.serving() as server, ThreadPoolExecutor() as pool:
+        assert server.workers
         try:
             ends = [pool.submit(each.post_until_it_fails, server, MANY_ROLLS) for each in players]
             wait_until(lambda: sum(len(each.acknowledged) for each in players) >= 3)

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -75,7 +75,7 @@ def throwaway_cluster():
 def main(command):
     if not programs():
         sys.exit(MISSING)
-    for stop in (signal.SIGTERM, signal.SIGHUP):
+    for stop in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     with throwaway_cluster() as cluster:
         child = subprocess.Popen(command, env=os.environ | {"RPOL_DATABASE_URL": cluster.url})
@@ -84,7 +84,9 @@ def main(command):
         finally:
             # As Ctrl+C would, so that tests stop the servers that they started.
             child.send_signal(signal.SIGINT)
-            child.wait()
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(30)
+            child.kill()
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cached_property
 from http.cookiejar import CookieJar
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -49,9 +50,7 @@ class Site:
         call = self._call(["serve", "--port", "0", "--workers", "1", *arguments], variables)
         with (
             TemporaryFile("w+") as log,
-            subprocess.Popen(
-                **call, stdout=subprocess.PIPE, stderr=log, process_group=0
-            ) as process,
+            subprocess.Popen(**call, stdout=subprocess.PIPE, stderr=log) as process,
         ):
             server = Server(process)
             try:
@@ -77,17 +76,22 @@ class Server:
         self.cookies = CookieJar()
         self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies))
 
+    @cached_property
+    def workers(self):
+        """Servers stay in the tests' process group, so that whatever ends the tests ends them."""
+        children = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children")
+        if not children.exists():
+            pytest.skip("Finding a server's workers needs Linux.")
+        assert self.get("/healthz").status == 200
+        return [int(pid) for pid in children.read_text().split()]
+
     def signal(self, number):
-        """Send a signal to the server and to all its workers."""
-        os.killpg(self.process.pid, number)
+        for pid in (self.process.pid, *self.workers):
+            os.kill(pid, number)
 
     def limit_workers(self, what, amount):
-        if not hasattr(resource, "prlimit"):
-            pytest.skip("Only Linux can limit a process that is running.")
-        assert self.get("/healthz").status == 200
-        pid = self.process.pid
-        for worker in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-            resource.prlimit(int(worker), what, (amount, resource.RLIM_INFINITY))
+        for pid in self.workers:
+            resource.prlimit(pid, what, (amount, resource.RLIM_INFINITY))
 
     def get(self, path, data=None, headers=None):
         request = Request(self.url + path, data, headers or {})
