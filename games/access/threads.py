@@ -25,18 +25,23 @@ def load_thread(user: Visitor, thread_id: int, as_: str | None = None) -> tuple[
 @prepared
 def _thread(thread_id: int, user_id: int) -> QuerySet[Any]:
     """With all that its page needs besides the posts, which costs next to nothing more."""
-    mine = {"user": user_id, "thread": OuterRef("pk")}
     shut = Q(closed=True) | Q(archived=True) | Q(game__archived=True)
-    draft = SavedDraft.objects.filter(post=None, **mine).values("text")
+    draft = SavedDraft.objects.filter(user=user_id, thread=OuterRef("pk"), post=None).values("text")
     return (
         Thread.objects.filter(pk=thread_id)
         .select_related("game", "group", "join_request")
         .annotate(
             role=role_of(user_id, "game"),
-            last_read=Coalesce(Subquery(ReadMark.objects.filter(**mine).values("last_read")), 0),
+            last_read=last_read_by(user_id),
             stranded_draft=Case(When(shut, then=Subquery(draft))),
         )
     )
+
+
+def last_read_by(user_id: int) -> Coalesce:
+    """Annotates a thread with the account's read mark."""
+    marks = ReadMark.objects.filter(user=user_id, thread=OuterRef("pk"))
+    return Coalesce(Subquery(marks.values("last_read")), 0)
 
 
 def may_read_thread(reader: Reader, thread: Thread) -> bool:

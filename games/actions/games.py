@@ -10,6 +10,7 @@ from games.actions.names import find_or_add
 from games.models import Game, Group, Language, Role
 from games.models.characters import NARRATOR
 from rolls.dice import Refusal, registry
+from rolls.lab.availability import available_rollers
 from rolls.ledger import create_ledger
 
 
@@ -59,7 +60,9 @@ def add_language(*, reader: Reader, name: str) -> Language:
 def _roller_name(system: str) -> str:
     if not system:
         return ""
-    if roller := registry().latest(system.strip().lower()):
-        return roller.name
-    names = ", ".join(roller.name for roller in registry().current())
-    raise Refusal(f"There is no roller called “{system}”. Choose from: {names}.")
+    offered = available_rollers()
+    named = registry().latest(system.strip().lower())
+    if named and any(roller.name == named.name for roller in offered):
+        return named.name
+    names = ", ".join(roller.name for roller in offered)
+    raise Refusal(f"This site has no roller called “{system}”. Choose from: {names}.")

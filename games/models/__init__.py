@@ -1,9 +1,11 @@
 """The forum's tables: fields and constraints only."""
 
-from games.models import drafts, flags, notifications  # noqa: F401
 from games.models.audiences import Audience, AudienceMember
 from games.models.characters import Character, Portrait, Scratchpad
+from games.models.drafts import SavedDraft
+from games.models.flags import Flag, Listing
 from games.models.games import Game, Group, Invitation, JoinRequest, Language, Member, Role
+from games.models.notifications import Feed, Letter, Mailbox, Subscription
 from games.models.posts import Passage, Post, Report, Revision
 from games.models.records import Event, PostedRoll
 from games.models.requests import Asked, RollRequest
@@ -15,11 +17,16 @@ __all__ = [
     "AudienceMember",
     "Character",
     "Event",
+    "Feed",
+    "Flag",
     "Game",
     "Group",
     "Invitation",
     "JoinRequest",
     "Language",
+    "Letter",
+    "Listing",
+    "Mailbox",
     "Member",
     "Passage",
     "Portrait",
@@ -30,6 +37,8 @@ __all__ = [
     "Revision",
     "Role",
     "RollRequest",
+    "SavedDraft",
     "Scratchpad",
+    "Subscription",
     "Thread",
 ]

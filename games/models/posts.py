@@ -45,7 +45,10 @@ class Post(models.Model):
         constraints = (
             models.UniqueConstraint(fields=("thread", "number", "aside"), name="post_number_once"),
         )
-        indexes = (models.Index(fields=("thread", "id"), name="post_order"),)
+        indexes = (
+            models.Index(fields=("thread", "id"), name="post_order"),
+            models.Index(fields=("thread", "id"), condition=models.Q(for_all=False), name="asides"),
+        )
 
     def __str__(self) -> str:
         return f"#{self.label}"

@@ -1,8 +1,9 @@
 """A game's front page and its settings."""
 
+from math import inf
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import F
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,11 +13,12 @@ from games.access.characters import known_characters
 from games.access.games import load_game, view_as
 from games.access.joining import waiting_requests, why_not_ask_to_join
 from games.access.readers import Reader, require_gm
+from games.access.threads import readable_threads
 from games.actions import games as actions
 from games.forms.games import GameForm, GameSettingsForm, NameForm
 from games.models import Character, Post, Role, Thread
 from games.models.characters import NARRATOR
-from games.reading.threads import list_threads, with_speakers
+from games.reading.threads import Listed, list_threads, with_speakers
 from games.views.forms import account_id, cleaned, posted, refusals_as_messages, refusals_on
 
 
@@ -40,7 +42,7 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
         "reader": reader,
         "in_archive": in_archive,
         "threads": _threads(reader, archived=in_archive),
-        "has_archive": list_threads(reader).filter(archived=True).exists(),
+        "has_archive": readable_threads(reader).filter(archived=True).exists(),
         "cast": cast.defer("description", "notes", "numbers"),
         "requests": waiting_requests(reader).select_related("user"),
         "may_ask": why_not_ask_to_join(reader) is None,
@@ -80,12 +82,16 @@ def add_circle(request: HttpRequest, game_id: int, kind: str) -> HttpResponse:
     return redirect("game_settings", game_id)
 
 
-def _threads(reader: Reader, *, archived: bool) -> list[tuple[Thread, Post | None]]:
-    listed = list_threads(reader).filter(archived=archived).select_related("group")
-    threads = list(listed.order_by("-pinned", F("last_post_id").desc(nulls_first=True), "-pk"))
-    last_ids = [thread.last_post_id for thread in threads]
+def _threads(reader: Reader, *, archived: bool) -> list[tuple[Thread, Post | None, bool]]:
+    listed = sorted(list_threads(reader, archived=archived), key=_most_pressing)
+    last_ids = [each.last_post_id for each in listed]
     last_posts = with_speakers(Post.objects.defer("tree")).in_bulk(last_ids)
-    return [(thread, last_posts.get(thread.last_post_id)) for thread in threads]
+    return [(each.thread, last_posts.get(each.last_post_id), each.unread) for each in listed]
+
+
+def _most_pressing(listed: Listed) -> tuple[bool, float, int]:
+    """Notices, then threads that are still empty, then by their last post."""
+    return not listed.thread.pinned, -(listed.last_post_id or inf), -listed.thread.pk
 
 
 def _uncast_players(reader: Reader) -> list[str]:

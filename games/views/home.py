@@ -12,7 +12,7 @@ from games.access.joining import waiting_requests
 from games.access.readers import Reader
 from games.access.requests import waiting_on
 from games.forms.games import GameFilterForm
-from games.models import Game, JoinRequest, Member, Thread
+from games.models import Asked, Game, JoinRequest, Member, Thread
 from games.reading.threads import list_threads
 
 GAMES_PER_PAGE = 24
@@ -34,9 +34,11 @@ def home(request: HttpRequest) -> HttpResponse:
     members = Member.objects.filter(user=request.user).select_related("game")
     readers = [Reader(member.game, member.user_id, member.role) for member in members]
     asked = JoinRequest.objects.filter(user=request.user, game__public=True)
+    unanswered = Asked.objects.filter(character__player=request.user, answer=None)
+    asking = set(unanswered.values_list("character__game", flat=True))
     context = {
         "tables": sorted(map(_table, readers), key=_most_pressing),
-        "waiting": [each for reader in readers for each in waiting_on(reader)],
+        "waiting": [each for r in readers if r.game.pk in asking for each in waiting_on(r)],
         "asked": asked.filter(state=JoinRequest.State.WAITING).select_related("game"),
     }
     return render(request, "games/home.html", context)
@@ -56,11 +58,13 @@ def _public_games() -> QuerySet[Game]:
 
 
 def _table(reader: Reader) -> Table:
-    threads = list(list_threads(reader).filter(archived=False).order_by("-pk"))
+    listed = sorted(
+        list_threads(reader, archived=False), key=lambda each: -(each.last_post_id or 0)
+    )
     return Table(
         reader,
-        unread=[thread for thread in threads if thread.unread],
-        latest=max((thread.last_post_id or 0 for thread in threads), default=0),
+        unread=[each.thread for each in listed if each.unread],
+        latest=(listed[0].last_post_id or 0) if listed else 0,
         requests=waiting_requests(reader).count() if reader.is_gm else 0,
     )
 

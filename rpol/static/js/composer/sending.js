@@ -29,7 +29,9 @@ export function startSending(form, editor, draft, arrivals) {
       draft.clear();
       // Back to an editor must show the post as it now stands.
       if (form.elements.based_on) addEventListener("pageshow", () => location.reload());
-      if (!(await arrivals?.landOn(body.url))) go(body.url);
+      // An answer changes the post that asked, which only a fresh page will show.
+      const answers = /\[ *answer /i.test(fields.get("text"));
+      if (answers || !(await arrivals?.landOn(body.url))) go(body.url);
     } else if (body) {
       await explain(body, fields);
     } else {
