@@ -30,6 +30,13 @@ _TO_GM = re.compile(rf"(?:{_TO.pattern})?[ ,@-]*+{_THE_GM}")
 _ASIDE_TO_GM = re.compile(rf"(?:(?:to|for) +{_THE_GM}(?: +only)?|{_THE_GM}(?: +eyes)? +only) *:")
 _ONLY_PUNCTUATION_NEXT = re.compile(r" *+(?:$|[=:;@>]|-+ )")
 _PROSE_AFTER_LANGUAGE = re.compile(r" *+(?:$|[,.!?]|(?:barriers?|warning|is|was|of|and)\b)")
+_PROSE_AFTER_PRIVATE = re.compile(
+    r" ++(?:property|log|journal|diary|room|quarters|door|passage|ingredient|weapon|identity)\b"
+)
+_TO_NAMES = re.compile(
+    r" ++(?!(?i:be|do|hit|wound|all|everyone|self)\b)(?:group ++|@)?[A-Z][\w'.-]*+"
+    r"(?:[ ,&]++(?:and ++)?@?[A-Z][\w'.-]*+){0,5} *+:"
+)
 _UNBRACKETED = re.compile(r"(?:private|secret) +to +[^\[\]<:.!?\n]{1,60}+:", re.I)
 _UNBRACKETED_TO_GM = re.compile(rf"(?:private|secret) +to +{_THE_GM} *+:", re.I)
 _WHISPER_COMMAND = re.compile(r"/(?:w|whisper|pm|msg|tell|private|secret) +\S", re.I)
@@ -38,9 +45,12 @@ _WHISPER_TO_GM = re.compile(rf"/(?:w|whisper) +(?:to +)?{_THE_GM}", re.I)
 _DIE = r"\b[0-9]*d(?:[0-9]|%|f\b)"
 _ROLL_COMMAND = re.compile(r"/(?:r|roll|gr|gmroll|gmr|sr|br|dice)(?:(?= |$|[0-9]))", re.I | re.M)
 _DICE_NEXT = re.compile(rf"[ (:=]*+{_DIE}", re.I)
-_INLINE_ROLL = re.compile(rf"\[ *+\[(?! *rolled )[^\[\]\n]{{0,200}}?{_DIE}[^\[\]]*+\]?\]?", re.I)
+_REMARK = r" *+(?:rolled |ooc\b|(?:[a-z']++[:,]? ++){3})"
+_INLINE_ROLL = re.compile(rf"\[ *+\[(?!{_REMARK})[^\[\]\n]{{0,200}}?{_DIE}[^\[\]]*+\]?\]?", re.I)
 
 _PRIVATE_WORDS = ("private", "secret", "whisper", "language")
+# These are spelled nearly like one of those, and are no slip.
+_OTHER_WORDS = re.compile(r"(?:pirate|primate|privateer|prelate|secretary|sergeant|serpent|seer)s?")
 _SHORT_FOR = {"priv": "private", "pvt": "private", "pm": "private", "lang": "language"}
 
 
@@ -78,6 +88,10 @@ def _meant_line(head: re.Match[str]) -> str | None:
     """Which kind of line the opening words of a bracket were aiming at, if any."""
     bracket, word, rest = head[0][0], head["word"].lower(), head["rest"].lower()
     is_tag = bracket in "[<【"
+    if _is_narration(word, rest, is_tag=is_tag):
+        return None
+    if word == "to" and is_tag and _TO_NAMES.match(head["rest"]):
+        return "private"
     if word.endswith("to") and _resembles(word[:-2], _PRIVATE_WORDS, 0.82):
         word, rest = word[:-2], f" to {rest}"
     meant = _SHORT_FOR.get(word) or _resembles(word, _PRIVATE_WORDS, 0.82)
@@ -107,6 +121,18 @@ def _meant_line(head: re.Match[str]) -> str | None:
     if word == "note" and is_tag and (rest.lstrip().startswith("=") or _is_for_someone(rest)):
         return "private"
     return _resembles(word, _PRIVATE_WORDS[:2], 0.7) if addressed and ":" in rest else None
+
+
+def _is_narration(word: str, rest: str, *, is_tag: bool) -> bool:
+    if re.search(rf"\b{_THE_GM}", rest.partition(":")[0]):
+        return False
+    if word == "secret" and not is_tag and re.match(r" +to +an? (?!and\b)[a-z]", rest):
+        return True  # "(Secret to a good stew: salt)"
+    if word in ("private", "secret"):
+        return bool(_PROSE_AFTER_PRIVATE.match(rest)) and not re.search(r"\w +to\b.*:", rest)
+    if word in ("whispers", "whispered", "whispering"):
+        return not is_tag
+    return bool(_OTHER_WORDS.fullmatch(word))
 
 
 def _is_for_someone(rest: str) -> bool:

@@ -116,7 +116,7 @@ class _Parser:
         if ask := self.rolls.ask_opening.match(self.text, start):
             return None if self._quotes_roll(start) else self._take_request(ask)
         opening = self.rolls.opening.match(self.text, start)
-        if not opening or self._quotes_roll(start):
+        if not opening or self._quotes_roll(start) or self.rolls.is_prose(start):
             return None
         return self._plan_rolls(start, self.rolls.tag_end(opening))
 

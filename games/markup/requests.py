@@ -3,11 +3,12 @@
 import re
 from typing import Protocol
 
+from games.markup.prose import ID
 from games.markup.tree import Audience
 from rolls.dice import PlannedRoll, Refusal
 
 ASK_EXAMPLE = "[ask @Ann, @Bob: stat Per -10]"
-ANSWER = re.compile(r"\[ *+answer ++([a-z2-7]{12}) *+\]", re.I | re.A)
+ANSWER = re.compile(rf"\[ *+answer ++{ID} *+\]", re.I | re.A)
 
 
 def ask_opening(roller_names: str) -> re.Pattern[str]:

@@ -10,13 +10,14 @@ from games.markup.formatting import VERBATIM, formatting_tag
 from games.markup.letters import Letters, Span
 from games.markup.limits import MAX_CITATIONS, MAX_REQUESTS
 from games.markup.lookalikes import holds_private_line
+from games.markup.prose import ID, may_mean_a_roll, roller_phrase
 from games.markup.recipients import LINE_CLOSING, LINE_OPENING
 from games.markup.requests import ANSWER, ASK_EXAMPLE, Requests, ask_opening
 from games.markup.tree import BLOCKS, Audience, Node, RollRef
 from rolls.dice import Refusal, Table, is_chat_line, read_tag, registry
 from rolls.dice.limits import MAX_POST_DICE, MAX_POST_ROLLS, MAX_TAG_LENGTH
 
-REFERENCE = re.compile(r"\[ *+(?:rolled|asked) ++([a-z2-7]{12}) *+\]", re.I | re.A)
+REFERENCE = re.compile(rf"\[ *+(?:rolled|asked) ++{ID} *+\]", re.I | re.A)
 REFERENCE_LENGTH = len("[rolled abcdefghijkl] ")
 
 _RPOL_REFERENCE = re.compile(r"\[ *+roll *+= *+[0-9]++(?:\.[0-9]++){2,} *+\]", re.I | re.A)
@@ -49,6 +50,16 @@ class RollTags:
         )
         self.ask_opening = ask_opening(names)
         self._closing = re.compile(rf"\[\s*+/\s*+(?:{names})\s*+\]", re.I | re.A)
+
+    def is_prose(self, start: int) -> bool:
+        """Whether the brackets at `start` only hold words that begin with a roller's name."""
+        sheet = self._table.poster.sheet
+        phrase = roller_phrase(self._letters.plain, start, sheet)
+        if phrase and may_mean_a_roll(phrase, sheet):
+            message = "This could be a roll or just words. In a roll, what to roll comes first."
+            example = "[roll 1d20+4 # to hit]"
+            raise self._letters.refusal(message, phrase.span(), example, lookalike=True)
+        return phrase is not None
 
     def tag_end(self, opening: re.Match[str]) -> int:
         """Where the tag ends, in the long form or the short."""
@@ -130,7 +141,7 @@ class RollTags:
         """Plans the tag's rolls, and gives the nodes that stand for them."""
         with self._pointing_at(where):
             if answer := ANSWER.fullmatch(self._letters.plain, *where):
-                planned = [self._requests.answer(answer[1].lower())]
+                planned = [self._requests.answer(answer["id"].lower())]
             else:
                 planned = read_tag(self._letters.typed(*where), self._table)
         nodes: list[Node] = []
@@ -173,7 +184,7 @@ class RollTags:
         if self._references > MAX_CITATIONS + self._earlier_rolls:
             message = f"A post can cite at most {MAX_CITATIONS} rolls."
             raise self._letters.refusal(message, reference.span())
-        return RollRef(reference[1].lower())
+        return RollRef(reference["id"].lower())
 
     def _over_limit(self, limit: str, where: Span) -> Refusal:
         counting = ", counting those from before this edit" if self._earlier_rolls else ""

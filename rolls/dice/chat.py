@@ -1,6 +1,7 @@
 """Chat lines: the commands of the StatRoll script and the Unknown Armies bot."""
 
 import re
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from rolls.dice.limits import MAX_TAG_LENGTH
@@ -12,7 +13,7 @@ from rolls.dice.sheet import Sheet
 from rolls.dice.text import tidy
 
 _BANG = re.compile(r" *! *")
-_ROLL = re.compile(r"roll(?![^ *.#\"{@0-9])", re.IGNORECASE)
+_ROLL = re.compile(r"roll(?::|(?![^ *.#\"{@0-9]))", re.IGNORECASE)
 _GM = re.compile(r"gm *", re.IGNORECASE)
 _AFTER_IT = re.compile(
     r" *(?:\.?$|[+-] *[0-9{]|[0-9#@]|(?:unnatural|to|for|test|check|secret|gm)\b)", re.IGNORECASE
@@ -21,6 +22,8 @@ _HIDDEN = re.compile(r"(gm|secret) *", re.IGNORECASE)
 _ONLY_MODIFIERS = re.compile(r" *(?:$|[+-] *[0-9])")
 _GLUED = re.compile(r"([A-Za-z]{2,})([0-9]+)\.? *")
 _NAME_AND_MODIFIER = re.compile(r"([^\W0-9][\w ]*+)([+-] *[0-9]+)\.? *")
+_LABEL = re.compile(r"\w-[0-9]")
+_MOST_WORDS_IN_A_NAME = 2
 
 
 class Command(NamedTuple):
@@ -84,14 +87,22 @@ def _right_form(text: str, sheet: Sheet) -> str | None:
     word, _, arguments = rest.strip().partition(" ")
     if hidden and (word.lower() == "roll" or starts_with_die(rest)):
         return f"!roll {prefix}{arguments if word.lower() == 'roll' else rest}".strip()
-    if word.lower() == "r" and has_die(arguments):
-        return f"!roll {prefix}{arguments}"
-    if word.lower() in registry().tag_names and re.search("[0-9]", arguments):
+    has_terms = re.search("[0-9]", arguments) or _stat_end(arguments.lstrip("* "), 0, sheet)
+    if word.lower() in registry().tag_names and has_terms:
         return f"[{word.lower()}]{prefix}{arguments}[/{word.lower()}]"
+    if has_die(arguments) and (word.lower() == "r" or get_close_matches(word.lower(), ["roll"])):
+        return f"!roll {prefix}{arguments}"
     if hidden and (end := _stat_end(rest, 0, sheet)) and _ONLY_MODIFIERS.match(rest, end):
         return f"[stat]{prefix}{rest.strip()}[/stat]"
     if (glued := _GLUED.fullmatch(rest)) and match_stat(glued[1], sheet):
         return f"[stat]{prefix}{glued[1]} +{glued[2]}[/stat]"
-    if (slip := _NAME_AND_MODIFIER.fullmatch(rest)) and (near := sheet.nearest(slip[1])):
-        return f"[stat]{prefix}{near.name} {slip[2]}[/stat]"
+    if slip := _NAME_AND_MODIFIER.fullmatch(rest):
+        if near := sheet.nearest(slip[1]):
+            return f"[stat]{prefix}{near.name} {slip[2]}[/stat]"
+        if len(slip[1].split()) <= _MOST_WORDS_IN_A_NAME and not _LABEL.search(slip[1] + slip[2]):
+            raise _not_on_the_sheet(slip[1], sheet)
     return None
+
+
+def _not_on_the_sheet(name: str, sheet: Sheet) -> Refusal:
+    return Refusal(sheet.missing(name).message, example="!WS +10", lookalike=True)

@@ -7,6 +7,7 @@ from rolls.dice.chat import read_command
 from rolls.dice.limits import MAX_TAG_LENGTH
 from rolls.dice.refusal import Refusal
 from rolls.dice.registry import registry
+from rolls.dice.rollers.plain.arguments import has_die
 from rolls.dice.sheet import Sheet
 from rolls.dice.text import as_typed, check_text, quoted, tidy
 
@@ -17,6 +18,7 @@ _LONG = re.compile(
     re.VERBOSE,
 )
 _SHORT = re.compile(r" *\[ *(?P<name>\w++)(?! *=):?(?P<body>(?:[^\[\]]|\[[^\[\]]*\])*+)\] *")
+_IN_QUOTES = re.compile(r""" "[^"]*" | '[^']*' """, re.VERBOSE)
 
 
 class Form(NamedTuple):
@@ -51,11 +53,19 @@ def unwrap(raw: str, sheet: Sheet) -> Form:
     if found.re is _SHORT:
         if not body.strip():
             raise Refusal(f"[{name}] has no closing [/{name}].", lookalike=True)
+        if text[found.start("body") - 1] == ":" and not has_die(found["body"]):
+            # "[Roll: 17]" and "[Stat: STR 18]" more often report a number than ask for a roll.
+            raise Refusal(
+                "This could be a roll or just a note. A roll has no colon after its name.",
+                example=f"[{name} {body.strip()}]",
+                lookalike=True,
+            )
         return Form(name, body)
     if registry().latest(found["closer"]) is not roller:
         raise Refusal(f"[{name}] has to close with [/{name}].", lookalike=True)
     if found["reason"] is None:
         return Form(name, body)
-    start, end = found.span("reason")
-    in_quotes = re.fullmatch(r'"[^"]*"', found["reason"]) is not None
+    start = found.start("reason")
+    end = start + len(found["reason"].rstrip())
+    in_quotes = _IN_QUOTES.fullmatch(text, start, end) is not None
     return Form(name, body, as_typed(raw, start + in_quotes, end - in_quotes))

@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import permutations
 from typing import Generic, TypeVar
 
 from rolls.dice.text import fold_name
@@ -35,10 +36,15 @@ def squeeze(name: str) -> str:
     return _SPACE_OUTSIDE_NUMBERS.sub("", fold_name(name))
 
 
+def _alone_and_glossed(*names: str) -> list[str]:
+    """Printed sheets give two spellings at once: `Weapon Skill (WS)`."""
+    return [*names, *(f"{name} ({gloss})" for name, gloss in permutations(names, 2))]
+
+
 _SAME_STAT = {
     squeeze(prefix + spelling): squeeze(prefix + stat)
     for stat, others in STAT_SPELLINGS.items()
-    for spelling in (stat, *others)
+    for spelling in _alone_and_glossed(stat, *others)
     for prefix in ("", "Unnatural ")
 }
 

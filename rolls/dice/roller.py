@@ -61,6 +61,8 @@ class Roller:
     parse: Callable[[str, Sheet], Inputs]
     roll: Callable[[Inputs, Dice], Result]
     describe: Callable[[Roll], Description] | None = None
+    # The grammar of the arguments, such as `POOL [vs TARGET]`. `help` is the prose.
+    usage: str = ""
     aliases: Sequence[str] = ()
     outcomes: Mapping[str, Outcome] = field(default_factory=dict)
     flags: Mapping[str, str] = field(default_factory=dict)

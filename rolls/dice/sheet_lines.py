@@ -18,6 +18,8 @@ _ENTRY = re.compile(
     r"(?P<value>(?:[+-]|(?<=[:=] )[+-] )?[0-9]++) *%?"
     r"(?: *\( *(?P<speciality>[+-]?[0-9]+) *\))?[.,;]?"
 )
+_EMPHASIS = re.compile(r"\[/?[biu]\]|</?[biu]>", re.IGNORECASE)
+_VALUE_IN_BRACKETS = re.compile(r"([^0-9:=]*[^\W0-9]) *\( *([+-]?[0-9]{1,3}) *%? *\)")
 _SPECIALITY = re.compile(r"(.+?) *\(.+\)")
 _LONE_NUMBER = re.compile(r"(?<![\w.-])[+-]?[0-9]+(?![\w-])")
 _NOTE_LABEL = re.compile(
@@ -42,7 +44,7 @@ def read_line(line: str) -> Entries:
     typed = as_typed(line, bullet.end() if bullet else 0).strip()
     if found := _QUOTED.fullmatch(typed):
         return [(found[1].replace('""', '"'), whole_number(found[2]))]
-    typed = without_bold(typed)
+    typed = without_bold(typed).strip()
     text = tidy(typed)
     if _NOTE_LABEL.match(text):
         return []
@@ -58,8 +60,8 @@ def read_line(line: str) -> Entries:
 
 
 def without_bold(text: str) -> str:
-    """Markdown's `**WS**`, whose stars do not allow a flip-flop."""
-    return re.sub(r"\*\*([^*]+)\*\*", r"\1", text)
+    """Without a forum's `[b]`, or Markdown's `**WS**`, whose stars do not allow a flip-flop."""
+    return re.sub(r"\*\*([^*]+)\*\*", r"\1", _EMPHASIS.sub("", text.replace("&nbsp;", " ")))
 
 
 def _is_paragraph(line: str) -> bool:
@@ -76,6 +78,8 @@ def unclear(line: str) -> Refusal:
 
 def _entry(typed: str) -> Entries:
     text = tidy(typed)
+    if (found := _VALUE_IN_BRACKETS.fullmatch(text)) and len(found[1].split()) <= 3:
+        return [(as_typed(typed, 0, found.end(1)), whole_number(found[2]))]
     if not (found := _ENTRY.fullmatch(text)) or not _is_name(found["name"], found["separator"]):
         return []
     if _is_sentence(text):

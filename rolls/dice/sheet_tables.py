@@ -17,8 +17,11 @@ _NUMBER = re.compile(r"'?([+-]?[0-9]+)(?:[.,]0{1,2})? *%?")
 _SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]{1,9})?[eE]\+?0?[0-9]")
 _LIKE_A_NUMBER = re.compile(r"\W*+\d[\d\W]*+(?:[eE][+-]?\d+)?|#[A-Z/0]+[!?]|#N/A")
 _TYPED_ENTRY = re.compile(r"[:= ][+-]?[0-9]+%?$")
+_THOUSANDS = re.compile(r"[^,]* [0-9]{1,3}(?:,[0-9]{3})+")
 _VALUE_HEADINGS = frozenset({"value", "score", "total", "level", "rating", "number"})
 _NAME_HEADINGS = frozenset({"name", "stat", "skill", "attribute", "characteristic", "trait", "key"})
+_OWNER_HEADINGS = frozenset({"name", "character", "character name", "player", "pc"})
+_UNIT_HEADING = re.compile(r"%|percent(?:age)?|(?:rank|point|dot|value)s?|bonus|modifier|amount")
 
 
 class Row(NamedTuple):
@@ -37,10 +40,11 @@ class Row(NamedTuple):
 def read_rows(text: str) -> list[Row] | None:
     """The rows that hold something, or None if the text is not a table."""
     text = re.sub(r"\A\"?sep=.\"?(?=\n)", "", text)
-    tables = [_rows(text, delimiter) for delimiter in "\t;,|"]
-    best = max(tables, key=_rows_with_a_number)
+    tables = {delimiter: _rows(text, delimiter) for delimiter in "\t;,|"}
+    scores = {delimiter: _rows_with_a_number(rows, delimiter) for delimiter, rows in tables.items()}
+    best = tables[max(scores, key=scores.__getitem__)]
     typed = sum(len(row.cells) == 1 and bool(_TYPED_ENTRY.search(row.text)) for row in best)
-    return best if _rows_with_a_number(best) >= max(typed, 1) else None
+    return best if max(scores.values()) >= max(typed, 1) else None
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
@@ -59,12 +63,13 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
-def _rows_with_a_number(rows: list[Row]) -> int:
+def _rows_with_a_number(rows: list[Row], delimiter: str) -> int:
     """How many rows have a cell that is just a number, and none that is a typed entry."""
     return sum(
         len(row.filled) > 1
         and any(map(_is_number, row.cells))
         and not re.search(r"[:=] *[+-]?[0-9]+$", row.filled[0])
+        and not _THOUSANDS.fullmatch(delimiter.join(row.cells))
         for row in rows
     )
 
@@ -88,16 +93,50 @@ def _is_numeric(cell: str) -> bool:
 def read_table(rows: list[Row]) -> Iterator[tuple[int, Entries, str]]:
     """Each row's line, numbers and note."""
     heading: Row | None = None
+    owner: Row | None = None
+    numbered = [row for row in rows if any(map(_is_numeric, row.cells))]
     for row, following in zip(rows, [*rows[1:], None], strict=True):
+        if following and numbered == [following] and _is_one_character(row, following):
+            with naming_line(following.line):
+                _refuse_either_way(row, following)
+            owner = heading = row
+            continue
         if following and _is_heading(row, following):
             heading = row
             continue
         with naming_line(row.line):
-            if heading and _is_under(heading, row):
+            if heading and (_is_under(heading, row) or (heading is owner and row in numbered)):
                 entries, note = _across(heading, row)
             else:
                 entries, note = _along(row, heading)
         yield row.line, entries, note
+
+
+def _is_one_character(heading: Row, row: Row) -> bool:
+    """Whether the only numbers may be a character's, as in `Name,Drive` over `Mike,45`."""
+    folded = [fold_name(cell) for cell in heading.filled]
+    return (
+        folded[0] in _OWNER_HEADINGS
+        and len(folded) >= len(row.filled) > 1
+        and not any(cell in _VALUE_HEADINGS or _UNIT_HEADING.fullmatch(cell) for cell in folded)
+        and not STATS.get(row.filled[0])
+        and not _is_under(heading, row)
+    )
+
+
+def _refuse_either_way(heading: Row, row: Row) -> None:
+    """`Name,Drive` over `Mike,45` has the very shape of `Name,Mike` over `Drive,45`."""
+    if _in_pairs(row):
+        above, (beside, value, *_) = heading.filled[1], row.filled
+        raise Refusal(
+            f"{quoted(value)} could belong to {quoted(above)} above it or to {quoted(beside)} "
+            "beside it. Leave out the character's name.",
+            example=f"{above}: {value}",
+        )
+
+
+def _in_pairs(row: Row) -> bool:
+    return [_is_numeric(cell) for cell in row.filled] == [False, True] * (len(row.filled) // 2)
 
 
 def _is_heading(row: Row, following: Row) -> bool:
@@ -122,7 +161,7 @@ def _is_under(heading: Row, row: Row) -> bool:
     if _value_column(heading) is not None or not any(map(_is_numeric, row.cells)):
         return False
     numeric = [_is_numeric(cell) for cell in row.filled]
-    in_pairs = numeric == [False, True] * (len(numeric) // 2)
+    in_pairs = _in_pairs(row)
     above = [
         name for name, cell in zip(heading.cells, row.cells, strict=False) if _is_numeric(cell)
     ]

@@ -143,7 +143,7 @@ def _plan(raw: str, form: Form, head: _Head, actor: Actor, table: Table) -> list
 
 
 def _one_reason(reasons: list[str]) -> str | None:
-    given = [" ".join(text.strip().splitlines()) for text in reasons if tidy(text).strip()]
+    given = [" ".join(text.split()) for text in reasons if tidy(text).strip()]
     if len(given) > 1:
         raise Refusal(f"A roll has one reason, not both {quoted(given[0])} and {quoted(given[1])}.")
     return given[0] if given else None

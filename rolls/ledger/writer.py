@@ -29,8 +29,12 @@ from rolls.proof.shapes import MAX_BODY_BYTES, check_body
 
 
 def new_id() -> str:
-    """An opaque id of 60 random bits, which says nothing of what else exists."""
-    return b32encode(secrets.token_bytes(10))[:12].decode().lower()
+    """An opaque id of about 60 random bits, which says nothing of what else exists."""
+    while True:
+        drawn = b32encode(secrets.token_bytes(10))[:12].decode().lower()
+        # Its digit tells a reference from words such as "[rolled successfully]".
+        if not drawn.isalpha():
+            return drawn
 
 
 def post_digest(salt: bytes, text: str) -> str:

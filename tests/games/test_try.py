@@ -45,7 +45,6 @@ def test_sample_cases(respell):
             continue
         assert "rolls" in answer, (case["text"], answer)
         for expected, roll in zip(case["expect"], answer["rolls"], strict=True):
-            roll["reason"] = roll["reason"] and " ".join(roll["reason"].split())
             assert {key: roll[key] for key in expected} == expected, case["text"]
         assert [die["face"] for roll in answer["rolls"] for die in roll["dice"]] == case["dice"]
 

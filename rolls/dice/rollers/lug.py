@@ -129,8 +129,8 @@ def summarise(inputs: Inputs) -> str:
 
 
 HELP = """\
-POOL [+ BONUS] [vs DIFFICULTY]. Roll 1 to 30 six-sided dice and add the bonus to the highest. \
-Either part may be a name from the sheet, or a sum in brackets; an edge adds dice.
+Roll 1 to 30 six-sided dice and add the bonus to the highest. Either part may be a name from the \
+sheet, or a sum in brackets; an edge adds dice.
 
 The first die is the Drama Die. On a 6, the total is 6 plus the highest of the other dice, and a \
 lone 6 is rolled once more. With a 6, reaching the difficulty is a Dramatic Success and missing \
@@ -140,6 +140,7 @@ ROLLER = Roller(
     name="lug",
     version=1,
     title="Last Unicorn Games",
+    usage="POOL[d6] [+|- BONUS] [vs DIFFICULTY]",
     help=HELP,
     parse=parse,
     roll=roll,

@@ -40,7 +40,10 @@ def _read_stat(scanner: Scanner) -> str:
         stat, scanner.place = found
         return stat
     if scanner.rest[:1].isalpha() and (unknown := scanner.take(r"[^0-9+-]+")):
-        raise scanner.sheet.missing(unknown[0])
+        refusal = scanner.sheet.missing(unknown[0])
+        if value := scanner.peek(r"([0-9]+) *$"):
+            refusal.example = f"[roll]d100 vs <={value[1]} # {unknown[0].strip()}[/roll]"
+        raise refusal
     raise scanner.unreadable("a stat, such as WS,")
 
 
@@ -150,9 +153,9 @@ def summarise(inputs: Inputs) -> str:
 
 
 HELP = """\
-STAT [VALUE] [+ MODIFIER]... [unnatural N]. Roll d100 at or under the stat plus its modifiers. \
-The stats are WS, BS, S, T, Ag, Per, It, Wp, Fe, Corruption, Insanity, Renown, Crew Rating and \
-Profit Factor, and any other name on the sheet. Values come from the sheet unless you type them.
+Roll d100 at or under the stat plus its modifiers. The stats are WS, BS, S, T, Ag, Per, It, Wp, \
+Fe, Corruption, Insanity, Renown, Crew Rating and Profit Factor, and any other name on the sheet. \
+Values come from the sheet unless you type them.
 
 Successes are the margin divided by 10, not rounded. Half the Unnatural stat, rounded up, counts \
 on a success. On a line of its own, !WS +10 rolls the same test, and !gmWS sends it to the GM."""
@@ -162,6 +165,7 @@ ROLLER = Roller(
     version=1,
     title="StatRoll",
     aliases=("statroll",),
+    usage="STAT [VALUE] [+|- MODIFIER]... [unnatural N]",
     help=HELP,
     probes=("WS 45 +10", "S 42 unnatural 5"),
     parse=parse,

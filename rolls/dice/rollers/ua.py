@@ -95,8 +95,8 @@ def summarise(inputs: Inputs) -> str:
 
 
 HELP = """\
-[*][SKILL] [LEVEL] [+ MODIFIER]. Roll d100 against a level of 1 to 100, from the sheet unless you \
-type it. Words after the level are the reason. With no level there is a roll and no verdict.
+Roll d100 against a level of 1 to 100, from the sheet unless you type it. Words after the level \
+are the reason. With no level there is a roll and no verdict.
 
 A 1, or exactly the level, is a Critical Success, and 100 is always a Critical Failure. Below the \
 level succeeds, and is Good on 2 to 5, on a double or within 5 of the level. Above the level \
@@ -110,6 +110,7 @@ ROLLER = Roller(
     name="ua",
     version=1,
     title="Unknown Armies",
+    usage="[*][SKILL] [LEVEL[%]] [+|- MODIFIER]",
     help=HELP,
     parse=parse,
     roll=roll,

@@ -53,4 +53,4 @@ def gm_html(text):
 
 def ids(count):
     letters = "abcdefghijklmnopqrstuvwxyz"
-    return [f"rollrollro{letters[n // 26]}{letters[n % 26]}" for n in range(count)]
+    return [f"rollroll22{letters[n // 26]}{letters[n % 26]}" for n in range(count)]

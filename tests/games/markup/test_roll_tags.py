@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
-from games.markup import dumps, leave_as_text, loads, references
-from tests.games.markup.table import ANN, ids, read, refusal
+from games.markup import dumps, leave_as_text, loads, read_post, references
+from rolls.dice import Actor, Sheet
+from rolls.ledger import new_id
+from tests.games.markup.table import ANN, TABLE, ids, read, refusal, resolve
 
 CITED = "[rolled abcdefgh2345]"
 
@@ -41,7 +45,10 @@ def test_where_tags_start_and_end(text, tags):
         ("A [lug]3+2", "[lug]"),
         ("A [lug 3+2", "[lug "),
         ("[roll]1d6 # a [roll]1d8[/roll]", "[roll]"),
-        ("[roll call]", "[roll call]"),
+        ("[roll Swimming]", "[roll Swimming]"),
+        ("[roll to hit]", "[roll to hit]"),
+        ("[Roll for Perception]", "[Roll for Perception]"),
+        ("[[attack 1d20]]", "[[attack 1d20]]"),
         ("1d6[/roll]", "[/roll]"),
         ("[lgu]3+2[/lgu]", "[/lgu]"),
         ("[rol 1d6]", "[rol 1d6]"),
@@ -131,3 +138,28 @@ def test_limits(most, one_more, spent, limit):
 def test_a_full_post_can_still_be_edited_after_rolling():
     text, tree = read("!WS\n" + "x" * 99_996).finish(ids(1))
     assert read(text, spent=(1, 1)).tree == tree
+
+
+@pytest.mark.parametrize("system", [None, "ua", "stat", "lug"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("[Roll for initiative!]", "[roll call]", "[Roll credits]", "[roll of thunder]"),
+        *("[Dice clatter on the table]", "[stat block below]", "[lug it upstairs]"),
+        *("[rolled successfully]", "[asked thoughtfully]", "[answer thoughtfully]"),
+        *("[[OOC: 2d6 left]]", "[[I think that 2d6 is fair]]"),
+    ],
+)
+def test_words_that_start_like_a_tag_are_text_in_every_system(text, system):
+    assert read_post(text, table=replace(TABLE, system=system), resolve=resolve).tree == (text,)
+
+
+def test_a_name_on_the_sheet_is_never_taken_for_such_words():
+    table = replace(TABLE, system="ua", poster=Actor(1, "Ann", Sheet({"Call Spirits": 40})))
+    [found] = read_post("[roll call spirits]", table=table, resolve=resolve).rolls
+    assert found.planned.inputs["level"] == 40
+
+
+def test_every_new_id_reads_as_a_reference():
+    for roll_id in (new_id() for _ in range(200)):
+        assert [ref.id for ref in references(read(f"[rolled {roll_id}]").tree)] == [roll_id]

@@ -16,6 +16,7 @@ CSV = "WS,45\r\nÉpée,-1\r\n*Drive,30\r\n"
         "* WS 45\n- Épée: -1\n• *Drive: 30",
         "1. **WS:** 45\n2. Épée - -1\n3. *Drive ... 30",
         "WS 45, Épée -1, *Drive 30",
+        "[b]WS[/b]: 45\n<b>Épée:</b> -1\n*Drive (30%)",
         "WS: 45 Épée: -1 *Drive: 30",
         "WS 45\nWeapon Skill 45\nÉpée -1\n*Drive 30",
         "| Stat | Value |\n|---|---|\n| WS | 45 |\n| Épée | -1 |\n| *Drive | 30 |",
@@ -86,6 +87,9 @@ def test_an_unclear_line_is_named(line):
     [
         ("WS,45\n\nBS,4.5", "Line 3: “BS” has “4.5”"),
         ("WS,45\nBS,38,40", "Line 2"),
+        ("WS 45\nXP 1,200", "Line 2: “XP 1,200”"),
+        ("Name,Drive\nMike,45", "Line 2: “45” could belong to “Drive” above it or to “Mike”"),
+        ("Character,Drive,Job,Lie\nMike,45,Cop,30", "could belong to"),
         ("WS,BS\n45,38\n40,30", "Line 3: “WS” is given two values"),
         ("WS,BS,S\n45,n/a,30", "Line 2: “BS” has “n/a”"),
         ("WS,BS\n45,38,7", "no name above"),
@@ -119,3 +123,20 @@ def test_check_sheet_refuses(mapping):
 
 def test_check_sheet_tidies_names():
     assert check_sheet({" * Kung  fu ": 1, "WS": -1_000_000}) == {"*Kung fu": 1, "WS": -1_000_000}
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        ("Name,Job,Drive\nMike,Cop,4", "Drive"),
+        ("Name,Rank\nDrive,4", "Drive"),
+        ("Name,Mike\nDrive,4\nLie,3", "Drive"),
+        ("Name,Mike\nWS,4", "WS"),
+        ("Weapon Skill (WS): 4", "WS"),
+        ("S (Strength) 4", "Str"),
+        ("<b>WS</b>&nbsp;,4", "WS"),
+        ("Unnatural Strength (4)", "Unnatural S"),
+    ],
+)
+def test_a_number_goes_to_the_name_that_was_meant(source, name):
+    assert Sheet(read_sheet(source).values).number(name) == 4

@@ -62,6 +62,9 @@ def test_spellings_of_one_roll(summary, tags):
         ("[roll 1d6 ＃ a secret for @Ann, 2d6 #2]", "a secret for @Ann, 2d6 #2"),
         ("[roll]1\u200bd6 # 👩\u200d🚀 flies[/roll]", "👩\u200d🚀 flies"),
         ("!WS to hit.", "to hit"),
+        ("[roll 1d6 # a\u00a0big \r\n hit]", "a big hit"),
+        ("[lug='Knife' ]3[/lug]", "Knife"),
+        ("!roll: 1d6 luck", "luck"),
         ("!It to recall the rite", "to recall the rite"),
         ("!1d10 keep going...", "keep going..."),
         ("!4d6 kh3, 2nd try", "2nd try"),
@@ -123,6 +126,8 @@ REFUSED = {
     "not dice notation": ["[roll]1d6+٣[/roll]"],
     "needs a sign": ["[roll]1d6{WS}[/roll]"],
     "in this order": ["[roll]4d6kh3r1[/roll]", "[roll]4d6d1[/roll]", "[roll]4d6r[/roll]"],
+    "[roll]d100 vs <=40 # Luck[/roll]": ["[stat]Luck 40[/stat]"],
+    "a roll or just a note": ["[Roll: 17]", "[Stat: STR 18]"],
     "cannot keep": ["[roll]2d6kh3[/roll]", "[roll]2d6kh0[/roll]"],
     "cannot drop": ["[roll]2d6dl2[/roll]"],
     "no face 7": ["[roll]1d6r7[/roll]"],
@@ -164,14 +169,27 @@ def test_a_sum_may_reach_the_bound():
 
 
 @pytest.mark.parametrize(
-    "line", ["!It was dark", "!It’s late", "!T-shirt", "!!!", "!rolled", "!3d printers", "!Luck"]
+    "line",
+    ["!It was dark", "!It’s late", "!T-shirt", "!!!", "!rolled", "!3d printers", "!Luck", "!B-52"],
 )
 def test_prose_is_not_a_chat_line(line):
     assert not is_chat_line(line, Sheet(SHEET))
 
 
 @pytest.mark.parametrize(
-    "line", ["!Fe", "!Dodeg +10", "!gm1d10", "!gmroll d6", "!lug 3+2", "!WS10", "!secret WS +10"]
+    "line",
+    [
+        "!Fe",
+        "!Dodeg +10",
+        "!gm1d10",
+        "!gmroll d6",
+        "!lug 3+2",
+        "!WS10",
+        "!secret WS +10",
+        "!stat WS",
+        "!rol 1d6",
+        "!Swimming +10",
+    ],
 )
 def test_a_meant_roll_never_passes_as_prose(line):
     assert is_chat_line(line, Sheet(SHEET))

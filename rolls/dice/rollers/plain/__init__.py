@@ -105,9 +105,9 @@ def _against(inputs: Inputs) -> str:
 
 
 HELP = """\
-EXPRESSION [vs TARGET]. Dice such as 2d6, d20, d% and 4dF, with + - * / and brackets. Division \
-rounds down. {Name} is a number from the sheet. Commas separate rolls, and 6x repeats one. A bare \
-vs means at or above; write vs <=45 to roll under.
+Dice such as 2d6, d20, d% and 4dF, with + - * / and brackets. Division rounds down. {Name} is a \
+number from the sheet. Commas separate rolls, and 6x repeats one. A bare vs means at or above; \
+write vs <=45 to roll under.
 
 After the dice, in this order: r1 rerolls each 1, and ro1 does so once. ! adds a die on the top \
 face, and !! adds it to the same die. kh3 and kl1 keep the highest or lowest, and dh1 and dl1 \
@@ -118,6 +118,7 @@ ROLLER = Roller(
     version=1,
     title="Plain dice",
     aliases=("dice",),
+    usage="EXPRESSION [vs [<=|>=]TARGET]",
     help=HELP,
     parse=parse,
     roll=roll,
