@@ -6,10 +6,11 @@ from django.db import transaction
 
 from games.access.readers import Reader, require_gm
 from games.actions.locking import lock
-from games.actions.names import find_or_add
-from games.models import Game, Group, Language, Role
+from games.actions.names import clean_name, find_or_add
+from games.audiences import key_of
+from games.models import AudienceMember, Game, Group, Language, Role
 from games.models.characters import NARRATOR
-from rolls.dice import Refusal, registry
+from rolls.dice import Refusal, fold_name, registry
 from rolls.lab.availability import available_rollers
 from rolls.ledger import create_ledger
 
@@ -55,6 +56,42 @@ def add_group(*, reader: Reader, name: str) -> Group:
 def add_language(*, reader: Reader, name: str) -> Language:
     require_gm(lock(reader), "add a language")
     return find_or_add(reader.game.languages, [name])[0]
+
+
+@transaction.atomic
+def rename_circle(*, reader: Reader, kind: str, circle_id: int, name: str) -> Group | Language:
+    """Lines already posted keep their readers, and the name that they were written with."""
+    require_gm(lock(reader), f"rename a {kind}")
+    circles = _circles(reader.game, kind)
+    circle = _take(circles, kind, circle_id)
+    circle.name = clean_name(name)
+    if any(fold_name(other.name) == fold_name(circle.name) for other in circles.values()):
+        raise Refusal(f"This game already has a {kind} called {circle}.")
+    circle.save(update_fields=["name"])
+    return circle
+
+
+@transaction.atomic
+def remove_circle(*, reader: Reader, kind: str, circle_id: int) -> Group | Language:
+    """Only while nothing has been written to it, so that nobody loses what they could read."""
+    require_gm(lock(reader), f"remove a {kind}")
+    circle = _take(_circles(reader.game, kind), kind, circle_id)
+    if isinstance(circle, Group) and (thread := circle.threads.first()):
+        raise Refusal(f"{circle} can't be removed while the thread “{thread}” is for it.")
+    if AudienceMember.objects.filter(key=key_of(kind, circle.pk)).exists():
+        raise Refusal(f"{circle} can't be removed, because a post uses it. You can rename it.")
+    circle.delete()
+    return circle
+
+
+def _circles(game: Game, kind: str) -> dict[int, Group | Language]:
+    return {each.pk: each for each in (game.groups if kind == "group" else game.languages).all()}
+
+
+def _take(circles: dict[int, Group | Language], kind: str, circle_id: int) -> Group | Language:
+    if circle_id not in circles:
+        raise Refusal(f"This game has no such {kind}. It may have been removed.")
+    return circles.pop(circle_id)
 
 
 def _roller_name(system: str) -> str:

@@ -53,6 +53,10 @@ class NameForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
 
 
+class CircleForm(forms.Form):
+    circle_id = forms.IntegerField(label="Group or language")
+
+
 class AddMemberForm(forms.Form):
     username = forms.CharField(label="Account name", max_length=150)
     role = forms.ChoiceField(choices=ROLES)

@@ -15,7 +15,7 @@ from games.access.joining import waiting_requests, why_not_ask_to_join
 from games.access.readers import Reader, require_gm
 from games.access.threads import readable_threads
 from games.actions import games as actions
-from games.forms.games import GameForm, GameSettingsForm, NameForm
+from games.forms.games import CircleForm, GameForm, GameSettingsForm, NameForm
 from games.models import Character, Post, Role, Thread
 from games.models.characters import NARRATOR
 from games.reading.threads import Listed, list_threads, with_speakers
@@ -79,6 +79,23 @@ def add_circle(request: HttpRequest, game_id: int, kind: str) -> HttpResponse:
     with refusals_as_messages(request):
         added = add(reader=reader, **cleaned(NameForm(request.POST)))
         messages.success(request, f"Added the {kind} {added}. Set who has it on each character.")
+    return redirect("game_settings", game_id)
+
+
+@login_required
+@require_POST
+def change_circle(request: HttpRequest, game_id: int, kind: str) -> HttpResponse:
+    reader = load_game(request.user, game_id)
+    require_gm(reader, f"change a {kind}")
+    with refusals_as_messages(request):
+        which = cleaned(CircleForm(request.POST))
+        if "remove" in request.POST:
+            circle = actions.remove_circle(reader=reader, kind=kind, **which)
+            messages.success(request, f"Removed the {kind} {circle}.")
+        else:
+            name = cleaned(NameForm(request.POST))["name"]
+            circle = actions.rename_circle(reader=reader, kind=kind, name=name, **which)
+            messages.success(request, f"The {kind} is now called {circle}.")
     return redirect("game_settings", game_id)
 
 

@@ -57,6 +57,7 @@ TABLE = (
     each("game", ANYONE, queries=({"archive": 1},))
     | each("cast character portrait api:waiting", ANYONE)
     | each("game_settings add_group add_language new_character people change_role", GM)
+    | each("change_group change_language", GM)
     | each("remove_member hand_over accept_request decline_request invite revoke_invite", GM)
     | each("api:groups api:languages api:invitations api:invitation", GM, bodies=({"name": "N"},))
     | each("api:accept api:decline", GM)
