@@ -4,6 +4,12 @@ import { element, loginLink } from "./elements.js";
 import { ask } from "./requests.js";
 
 const WAIT_FOR_DRAFT = 2000;
+const NO_ANSWER =
+  "The site did not answer. Your text is below. Send it again: it can only be posted once.";
+const TURNED_AWAY = {
+  413: "That is too long to send. Your text is below: split it into shorter posts.",
+  429: "That is a lot of tries in a short time. Your text is below. Wait a minute, then send it.",
+};
 
 export function startSending(form, editor, draft, arrivals) {
   const notice = document.getElementById("composer-notice");
@@ -27,6 +33,7 @@ export function startSending(form, editor, draft, arrivals) {
       retireButtons(fields.get("text"));
       if (form.elements.alias) form.elements.alias.value = "";
       draft.clear();
+      document.getElementById("preview").replaceChildren();
       // Back to an editor must show the post as it now stands.
       if (form.elements.based_on) addEventListener("pageshow", () => location.reload());
       // An answer changes the post that asked, which only a fresh page will show.
@@ -100,6 +107,6 @@ function go(url) {
 function failure(form, status) {
   const words = [403, 404].includes(status)
     ? ["Your login has ended, or you can’t post here now. Your text is below. ", loginLink(form)]
-    : ["The site did not answer. Your text is below. Send it again: it can only be posted once."];
+    : [TURNED_AWAY[status] ?? NO_ANSWER];
   return element("p", { className: "notice error", role: "alert" }, ...words);
 }
