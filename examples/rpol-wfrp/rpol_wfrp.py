@@ -63,8 +63,9 @@ ROLLER = Roller(
     name="wfrp",
     version=1,
     title="Warhammer Fantasy 4th edition",
+    usage="TARGET",
     help=(
-        "TARGET. Roll d100 against a target from -100 to 200, typed or named from the sheet. At "
+        "Roll d100 against a target from -100 to 200, typed or named from the sheet. At "
         "or under it succeeds, but 1 to 5 always succeeds and 96 to 100 always fails.\n\n"
         "The success level (SL) is the target's tens less the roll's tens."
     ),

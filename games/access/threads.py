@@ -27,14 +27,11 @@ def _thread(thread_id: int, user_id: int) -> QuerySet[Any]:
     """With all that its page needs besides the posts, which costs next to nothing more."""
     shut = Q(closed=True) | Q(archived=True) | Q(game__archived=True)
     draft = SavedDraft.objects.filter(user=user_id, thread=OuterRef("pk"), post=None).values("text")
-    return (
-        Thread.objects.filter(pk=thread_id)
-        .select_related("game", "group", "join_request")
-        .annotate(
-            role=role_of(user_id, "game"),
-            last_read=last_read_by(user_id),
-            stranded_draft=Case(When(shut, then=Subquery(draft))),
-        )
+    threads: QuerySet[Any] = Thread.objects.filter(pk=thread_id)
+    return threads.select_related("game", "group", "join_request").annotate(
+        role=role_of(user_id, "game"),
+        last_read=last_read_by(user_id),
+        stranded_draft=Case(When(shut, then=Subquery(draft))),
     )
 
 

@@ -20,7 +20,7 @@ _PHRASE = re.compile(
 
 
 def roller_phrase(text: str, start: int, sheet: Sheet) -> re.Match[str] | None:
-    """Words such as "[Roll for initiative!]", unless they begin with a name on the sheet."""
+    """Words such as "[Roll credits]", unless they begin with a name on the sheet."""
     found = _PHRASE.match(text, start)
     if found and not sheet.match(found[0].lstrip("[ ").split(maxsplit=1)[1]):
         return found
@@ -28,8 +28,8 @@ def roller_phrase(text: str, start: int, sheet: Sheet) -> re.Match[str] | None:
 
 
 def may_mean_a_roll(phrase: re.Match[str], sheet: Sheet) -> bool:
-    """Whether it is like "[roll to hit]" or "[roll for Drive]", which may be meant to roll."""
-    if (phrase["roll"] or "").lower() == "to":
+    """Whether it is like "[roll to hit]" or "[roll on Drive]", which may be meant to roll."""
+    if (phrase["roll"] or "").lower() in ("to", "for"):
         return True
     words = re.finditer(r"(?<![\w'])(?!it\b)\w", phrase[0], re.I)
     return any(match_stat(phrase[0], sheet, word.start()) for word in words)

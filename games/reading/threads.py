@@ -78,7 +78,7 @@ def list_threads(reader: Reader, *, archived: bool) -> list[Listed]:
 def _activity(game_id: int, user_id: int) -> QuerySet[Any, Any]:
     latest = Post.objects.filter(thread=OuterRef("pk"), for_all=True).order_by("-pk")
     new = _past_the_mark(_by_others(user_id))
-    return (
+    rows: QuerySet[Any, Any] = (
         _marked(Thread.objects.filter(game=game_id), user_id)
         .annotate(
             last_post_id=Subquery(latest.values("pk")[:1]),
@@ -87,6 +87,7 @@ def _activity(game_id: int, user_id: int) -> QuerySet[Any, Any]:
         )
         .values_list("pk", "last_post_id", "new_post", "new_aside", named=True)
     )
+    return rows
 
 
 def _with_news(reader: Reader, thread_ids: list[int]) -> set[int]:

@@ -144,7 +144,7 @@ def test_a_full_post_can_still_be_edited_after_rolling():
 @pytest.mark.parametrize(
     "text",
     [
-        *("[Roll for initiative!]", "[roll call]", "[Roll credits]", "[roll of thunder]"),
+        *("[roll call]", "[Roll credits]", "[roll of thunder]"),
         *("[Dice clatter on the table]", "[stat block below]", "[lug it upstairs]"),
         *("[rolled successfully]", "[asked thoughtfully]", "[answer thoughtfully]"),
         *("[[OOC: 2d6 left]]", "[[I think that 2d6 is fair]]"),

@@ -1,0 +1,74 @@
+"""How many queries the busy pages make. None may grow with what a page holds."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+ROLLS = "[lug]3+2 vs 7[/lug] [roll]2d6[/roll] [stat]WS[/stat]"
+
+
+@pytest.fixture(autouse=True)
+def _no_rate_limits(settings):
+    settings.RPOL_POST_RATE = "off"
+
+
+def queries(person, url, data=None):
+    send = person.web.get if data is None else person.web.post
+    with CaptureQueriesContext(connection) as made:
+        assert send(url, data).status_code in (200, 302)
+    return len([query for query in made if "SAVEPOINT" not in query["sql"]])
+
+
+def fill_with_everything(table, thread):
+    (elsewhere,) = table.bob.post(table.start("Elsewhere"), "[roll]1d6[/roll]")["rolls"]
+    for _ in range(3):
+        post = table.ann.post(thread, f"{ROLLS} [Private to GM: [roll]1d6[/roll]]")
+        table.ann.edit(post, f"{post['text']} [rolled {elsewhere['id']}] [Language Elvish: hi]")
+        table.gm.ok("post", f"rolls/{post['rolls'][0]['id']}/void/", {"reason": "No"})
+        table.gm.post(thread, "[ask @Ann: 1d20]")
+        (asked,) = table.ann.list(table.path("waiting/"))
+        table.ann.post(thread, f"[Private to GM: [answer {asked['key']}]]")
+        table.gm.ok("delete", f"posts/{table.ann.post(thread, ROLLS)['id']}/")
+        table.gm.post(thread, "Halt!", name="A guard")
+
+
+def test_an_ordinary_thread_page(table):
+    for _ in range(5):
+        table.ann.post(table.thread, f"{ROLLS} [Private to GM: psst]")
+    table.bob.page(table.thread["url"])
+
+    assert queries(table.bob, table.thread["url"]) == 6
+
+
+@pytest.mark.parametrize("kind", ["open", "group", "private", "closed"])
+def test_a_thread_page_makes_at_most_ten_whatever_it_holds(table, kind):
+    private = {"participants": [table.ann.character]}
+    thread = table.start("Scene", **{"open": {}, "group": {"group": "Away"}}.get(kind, private))
+    fill_with_everything(table, thread)
+    table.ann.ok("put", f"threads/{thread['id']}/draft/", {"text": "Unsent"})
+    table.gm.ok("patch", f"threads/{thread['id']}/", {"closed": kind == "closed"})
+    table.ann.page("/"), table.gm.page("/")
+
+    assert queries(table.ann, thread["url"]) <= 10
+    assert queries(table.gm, thread["url"]) <= 10
+
+
+def test_a_post_makes_the_same_queries_for_three_rolls_as_for_thirty(table):
+    def post(text, key):
+        fields = {"character": table.ann.character, "text": text, "key": key}
+        return queries(table.ann, f"/threads/{table.thread['id']}/reply/", fields)
+
+    post(ROLLS, "first")
+
+    assert post(ROLLS, "few") == post(ROLLS * 10, "many") == 21
+
+
+def test_the_home_game_and_audit_pages_do_not_grow_with_the_game(table):
+    urls = ["/", table.game["url"], f"{table.game['url']}rolls/"]
+
+    def counts():
+        fill_with_everything(table, table.start("Scene"))
+        table.bob.page("/"), table.gm.page("/")
+        return [queries(person, url) for person in (table.bob, table.gm) for url in urls]
+
+    assert counts() == counts()
