@@ -30,7 +30,18 @@ def browser():
 
 
 @pytest.fixture
-def new_page(browser, live_server, transactional_db):
+def sign_in(live_server):
+    """Gives a browser context the session of a person from `tests.cast`."""
+
+    def sign_in(context, person):
+        session = person.web.cookies[settings.SESSION_COOKIE_NAME]
+        context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+
+    return sign_in
+
+
+@pytest.fixture
+def new_page(browser, live_server, sign_in, transactional_db):
     """Opens a page with its own cookies. Paths given to `goto` are on the live server."""
     contexts, problems = [], []
 
@@ -42,10 +53,7 @@ def new_page(browser, live_server, transactional_db):
         context = browser.new_context(**{"base_url": live_server.url, **context_options})
         contexts.append(context)
         if signed_in and signed_in.user:
-            session = signed_in.web.cookies[settings.SESSION_COOKIE_NAME]
-            context.add_cookies(
-                [{"name": session.key, "value": session.value, "url": live_server.url}]
-            )
+            sign_in(context, signed_in)
         context.set_default_timeout(15_000)
         context.add_init_script(REPORT_VIOLATIONS)
         context.on("console", note_console)

@@ -3,7 +3,6 @@
 from urllib.parse import urlsplit
 
 import pytest
-from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.cast import Table
@@ -23,14 +22,14 @@ def table(transactional_db):
 
 
 @pytest.fixture
-def visit(new_page, table, live_server):
+def visit(new_page, sign_in, table):
     """Opens the thread as someone: on a new device, or in a page that is already open."""
 
     def visit(person, page=None, **options):
-        page = page or new_page(**options)
-        session = person.web.cookies[settings.SESSION_COOKIE_NAME].value
-        cookie = {"name": settings.SESSION_COOKIE_NAME, "value": session, "url": live_server.url}
-        page.context.add_cookies([cookie])
+        if page:
+            sign_in(page.context, person)
+        else:
+            page = new_page(signed_in=person, **options)
         page.goto(urlsplit(table.thread["url"]).path)
         if options.get("java_script_enabled", True):
             expect(page.get_by_role("toolbar")).to_be_visible()
@@ -211,6 +210,16 @@ def test_a_post_whose_answer_was_lost_is_not_offered_again(table, visit):
     press(page, "Discard this")
     expect(box(page)).to_have_value("")
     assert len(table.rolls()) == 1
+
+
+@pytest.mark.parametrize(("status", "words"), [(413, "too long"), (429, "Wait a minute")])
+def test_a_post_that_is_turned_away_says_why(table, visit, status, words):
+    page = visit(table.ann)
+    page.route("**/reply/", lambda route: route.fulfill(status=status))
+    box(page).fill(LUNGE)
+    press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text(words)
+    expect(box(page)).to_have_value(LUNGE)
 
 
 def test_an_edit_is_recovered_and_saved(table, visit):

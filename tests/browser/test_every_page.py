@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from django.urls import reverse
 
 from tests.leaks.rules import RULES
@@ -13,6 +13,13 @@ from tests.leaks.world import STEM, World
 # Pages that say little until they are asked something.
 QUERIES = {"search": f"?q={STEM}", "lab": "?tag=[lug]3%2B2 vs 8[/lug]"}
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+# Only the faults leave the page: sending back axe's whole report takes longer than making it.
+SERIOUS_FAULTS = """async (options) => {
+  const report = await axe.run({ resultTypes: ["violations"], preload: false, ...options });
+  return report.violations
+    .filter((each) => ["serious", "critical"].includes(each.impact))
+    .map((each) => `${each.id} at ${each.nodes[0].html.slice(0, 100)}`);
+}"""
 
 
 def pages_for(world, reader, others):
@@ -35,34 +42,33 @@ def is_page(person, url):
 
 
 @pytest.mark.parametrize(
-    ("reader", "others", "extras"),
+    ("reader", "others", "extras", "landmark"),
     [
-        ("gm", [], ["/games/0/", "/admin/"]),
-        ("visitor", ["gm"], ["/"]),
-        ("admin", ["gm", "visitor"], []),
+        ("gm", [], ["/games/0/", "/admin/"], "/help/"),
+        ("visitor", ["gm"], ["/", "/invitations/revoked/"], "/accounts/signup/"),
+        ("admin", ["gm", "visitor"], [], "/admin/accounts/"),
     ],
 )
-def test_every_page_is_accessible_and_fits_a_phone(new_page, settings, reader, others, extras):
+def test_every_page_is_accessible_and_fits_a_phone(
+    new_page, settings, reader, others, extras, landmark
+):
     settings.RPOL_POST_RATE = "off"
     settings.RPOL_MAIL, settings.RPOL_URL = True, "http://testserver"
     world = World(public=True)
     page = new_page(signed_in=world.people[reader], viewport={"width": 360, "height": 740})
-    axe, faults = Axe(), []
-    urls = [*pages_for(world, reader, others), *extras]
+    page.add_init_script(AXE_SCRIPT)
+    urls, faults = [*pages_for(world, reader, others), *extras], []
 
     for url in urls:
         page.emulate_media(color_scheme="light")
         page.goto(url)
-        if page.evaluate(OVERFLOW) > 0:
-            faults.append(f"{url} scrolls sideways")
-        found = axe.run(page).response["violations"]
+        found = page.evaluate(SERIOUS_FAULTS, {})
         page.emulate_media(color_scheme="dark")
-        found += axe.run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
-        faults += [
-            f"{url}: {each['id']} at {each['nodes'][0]['html'][:100]}"
-            for each in found
-            if each["impact"] in ("serious", "critical")
-        ]
+        found += page.evaluate(SERIOUS_FAULTS, {"runOnly": ["color-contrast"]})
+        if page.evaluate(OVERFLOW) > 0:
+            found.append("scrolls sideways")
+        faults += [f"{url}: {fault}" for fault in found]
 
     assert len(urls) > 3
+    assert landmark in urls
     assert faults == []
