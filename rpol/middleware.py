@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.middleware import common
 from django.utils import timezone
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -26,3 +27,24 @@ def keep_search_engines_out(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def keep_out_of_shared_caches(get_response: Handler) -> Handler:
+    """Almost every answer is for one reader, and goes stale when their rights change."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    return middleware
+
+
+class _SlashRedirect(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class CommonMiddleware(common.CommonMiddleware):
+    """With Django's 301, a POST that lacks its final slash would become a GET that succeeds."""
+
+    response_redirect_class = _SlashRedirect

@@ -54,6 +54,15 @@ def may_post_as(reader: Reader, character: Character) -> bool:
     return controls(reader, character) and not character.retired
 
 
+def may_speak_in(reader: Reader, thread: Thread, character: Character) -> bool:
+    """Speaking where only another of one's characters is would show that they share a player."""
+    if reader.is_gm or not thread.is_restricted or thread.applicant_id == reader.user_id:
+        return True
+    if thread.private:
+        return character in thread.participants.all()
+    return thread.group_id in reader.groups_of(character)
+
+
 def require_control(reader: Reader, character: Character, to: str) -> None:
     if not controls(reader, character):
         raise PermissionDenied(f"Only this character's player or a GM can {to}.")

@@ -88,6 +88,10 @@ class Reader:
             + [key_of("language", row.language) for row in self._standing if row.language]
         )
 
+    def groups_of(self, character: Character) -> set[int]:
+        """For a character that this reader plays."""
+        return {row.group for row in self._standing if row.pk == character.pk}
+
     def is_among(self, rule: Rule) -> bool:
         return admits(rule, self.keys)
 

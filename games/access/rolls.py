@@ -73,7 +73,11 @@ def visible_events(reader: Reader) -> QuerySet[Event]:
         return events
     about_text = (Event.Type.POST_EDIT, Event.Type.POST_DELETE)
     return events.filter(
-        Q(type__in=about_text, post__author=reader.author_id or 0)
+        Q(
+            type__in=about_text,
+            post__author=reader.author_id or 0,
+            post__thread__in=readable_threads(reader),
+        )
         | Q(type=Event.Type.SHEET_CHANGE, character__in=reader.character_ids)
         | Exists(visible_rolls(reader).filter(pk=OuterRef("roll")))
     )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When, prefetch_related_objects
+from django.db.models import OuterRef, Q, QuerySet, Subquery, prefetch_related_objects
 from django.db.models.functions import Coalesce
 from django.http import Http404
 
@@ -25,13 +25,12 @@ def load_thread(user: Visitor, thread_id: int, as_: str | None = None) -> tuple[
 @prepared
 def _thread(thread_id: int, user_id: int) -> QuerySet[Any]:
     """With all that its page needs besides the posts, which costs next to nothing more."""
-    shut = Q(closed=True) | Q(archived=True) | Q(game__archived=True)
     draft = SavedDraft.objects.filter(user=user_id, thread=OuterRef("pk"), post=None).values("text")
     threads: QuerySet[Any] = Thread.objects.filter(pk=thread_id)
     return threads.select_related("game", "group", "join_request").annotate(
         role=role_of(user_id, "game"),
         last_read=last_read_by(user_id),
-        stranded_draft=Case(When(shut, then=Subquery(draft))),
+        draft=Subquery(draft),
     )
 
 

@@ -73,7 +73,8 @@ def edit_post(
             return post
         require_changeable(reader, post)
         current = post.revisions.get(number=post.last_revision)
-        if text == current.text:
+        sent_again = (text, reader.account_id) == (current.submitted, current.editor_id)
+        if text == current.text or (sent_again and current.number > 1 and not key):
             return post
         if based_on not in (None, current.number):
             raise Conflict("This post was changed while you were editing it.")

@@ -37,7 +37,7 @@ def start_thread(
     if participants is not None and group:
         raise Refusal("A thread is either private or for a group, not both.")
     thread = reader.game.threads.create(
-        title=title, group=_group(reader, group), private=participants is not None
+        title=_one_line(title), group=_group(reader, group), private=participants is not None
     )
     if participants is not None:
         thread.participants.set(_participants(reader, participants))
@@ -49,6 +49,8 @@ def change_thread(*, reader: Reader, thread: Thread, **changes: Unpack[ThreadCha
     reader = lock(reader)
     require_gm(reader, "change a thread")
     thread = reader.game.threads.get(pk=thread.pk)
+    if "title" in changes:
+        thread.title = _one_line(changes.pop("title"))
     if "group" in changes:
         thread.group = _group(reader, changes.pop("group"))
         if thread.group and thread.private:
@@ -71,6 +73,10 @@ def mark_read(*, reader: Reader, thread: Thread, up_to: int) -> None:
         unique_fields=["user", "thread"],
         update_fields=["last_read"],
     )
+
+
+def _one_line(title: str) -> str:
+    return " ".join(title.split())
 
 
 def _group(reader: Reader, name: str | None) -> Group | None:

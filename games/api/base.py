@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from games.access.games import load_game, view_as
+from games.access.games import load_game, the_one, view_as
 from games.access.readers import Reader
 from games.actions.submissions import Conflict, TooFast
 from games.addresses import absolute
@@ -30,6 +30,10 @@ VIEW_AS = OpenApiParameter(
 
 class CursorSerializer(Serializer):
     cursor = serializers.IntegerField(min_value=0, max_value=2**63 - 1, required=False)
+
+
+class NamedCursorSerializer(Serializer):
+    cursor = serializers.SlugField(required=False, help_text=CURSOR.description)
 
 
 class View(APIView):
@@ -74,19 +78,31 @@ class View(APIView):
         reader: Reader | None = None,
         *,
         order: str = "pk",
+        named_by: str = "",
         show: Callable[[list[M]], Sequence[Any]] = list,
     ) -> Response:
-        """Pages go by key, not offset, so the last costs what the first does."""
+        """Pages go by key, not offset, so the last costs what the first does.
+
+        `named_by` is an opaque field to use as the cursor, where keys would count hidden rows.
+        """
         key = order.removeprefix("-")
-        if (cursor := self.asked(CursorSerializer).get("cursor")) is not None:
+        if (cursor := self._cursor(rows, named_by)) is not None:
             rows = rows.filter(**{f"{key}__{'gt' if key == order else 'lt'}": cursor})
         found = list(rows.order_by(order)[: PAGE_SIZE + 1])
         following = None
         if len(found) > PAGE_SIZE:
-            last = getattr(found[PAGE_SIZE - 1], key)
+            last = getattr(found[PAGE_SIZE - 1], named_by or key)
             following = replace_query_param(self.request.build_absolute_uri(), "cursor", last)
         results = self.answer(serializer, list(show(found[:PAGE_SIZE])), reader)
         return Response({"next": following, "results": results})
+
+    def _cursor(self, rows: QuerySet[M], named_by: str) -> int | None:
+        if not named_by:
+            return self.asked(CursorSerializer).get("cursor")
+        name = self.asked(NamedCursorSerializer).get("cursor")
+        return (
+            the_one(rows.filter(**{named_by: name}).values_list("pk", flat=True)) if name else None
+        )
 
 
 def page_of(item: type[Serializer]) -> type[Serializer]:

@@ -11,7 +11,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.access.posts import load_post, require_changeable
+from games.access.posts import load_post, reads_all_of, require_changeable
 from games.access.readers import require_player
 from games.access.threads import is_applicant, load_thread
 from games.actions.drafts import (
@@ -134,7 +134,8 @@ class EditDraft(DraftView):
     def desk(self) -> Desk:
         reader, post = load_post(self.request.user, self.kwargs["key"])
         # It began as the post's whole text, private lines and all.
-        require_changeable(reader, post)
+        if not (self.request.method == "GET" and reads_all_of(reader, post) and not post.hidden):
+            require_changeable(reader, post)
         return Desk(reader, post.thread, post)
 
 

@@ -11,7 +11,7 @@ from games.access.posts import holds_something_for, load_post
 from games.access.threads import load_thread, require_writable
 from games.actions.moderation import report_post
 from games.actions.posts import delete_post, edit_post, submit_post
-from games.api.base import CURSOR, VIEW_AS, PageUrl, Serializer, View, page_of
+from games.api.base import VIEW_AS, NamedCursorSerializer, PageUrl, Serializer, View, page_of
 from games.api.records import RollSerializer
 from games.api.requests import RollRequestSerializer
 from games.composing.preview import preview
@@ -101,12 +101,15 @@ class PostView(View):
 
 
 class Posts(PostView):
-    @extend_schema(parameters=[CURSOR, VIEW_AS], responses=page_of(PostSerializer))
+    @extend_schema(parameters=[NamedCursorSerializer, VIEW_AS], responses=page_of(PostSerializer))
     def get(self, request: Request, thread_id: int) -> Response:
         reader, thread = load_thread(request.user, thread_id, self.as_)
         posts = with_speakers(thread.posts.filter(holds_something_for(reader)))
         return self.page(
-            PostSerializer, posts, show=lambda found: with_sources(show_posts(reader, found))
+            PostSerializer,
+            posts,
+            named_by="key",
+            show=lambda found: with_sources(show_posts(reader, found)),
         )
 
     @extend_schema(parameters=[KEY], request=NewPostSerializer, responses={201: PostSerializer})

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from games.access.characters import may_post_as
+from games.access.characters import may_post_as, may_speak_in
 from games.access.readers import Reader
 from games.access.threads import is_applicant, require_writable, why_not_write
 from games.composing.arrivals import Bookmark
@@ -62,7 +62,11 @@ class Composer:
     @cached_property
     def voices(self) -> list[Character]:
         cast = _whole_cast(self.thread.game_id) if self.reader.is_gm else self.reader.characters
-        return [character for character in cast if may_post_as(self.reader, character)]
+        return [
+            each
+            for each in cast
+            if may_post_as(self.reader, each) and may_speak_in(self.reader, self.thread, each)
+        ]
 
     @cached_property
     def why_not(self) -> str | None:
@@ -75,7 +79,7 @@ class Composer:
     @property
     def stranded_text(self) -> str | None:
         """The draft of a player who can no longer post it, as when the thread has been closed."""
-        return None if self.reader.viewing_as else self.thread.stranded_draft
+        return None if self.reader.viewing_as else self.thread.draft
 
     @property
     def urls(self) -> Mapping[str, str]:

@@ -58,6 +58,8 @@ class RequestDesk:
             raise Refusal("No such request is waiting on you in this thread.")
         if asked.answer_id or any(asked == other for other, _ in self.answered):
             raise Refusal(f"{asked.character} has already answered this request.")
+        if not self.reader.is_gm and asked.character_id != self.table.poster.key:
+            raise Refusal(f"Post as {asked.character} to answer this request.")
         planned = self._plan(asked.request, asked.character)
         self.answered.append((asked, planned))
         return planned

@@ -10,11 +10,13 @@ from games.access.characters import (
     known_characters,
     may_know,
     may_post_as,
+    may_speak_in,
     may_use_sheet,
     present_in,
 )
 from games.access.readers import Reader
 from games.access.threads import is_applicant
+from games.composing.others_posts import check_nothing_is_kept_from_the_author
 from games.composing.requests import RequestDesk, actor_of
 from games.markup import Draft, Line, Recipient, RecipientKind, is_blank, loads, read_post, walk
 from games.models import Character, Post, Thread
@@ -39,6 +41,8 @@ def speaker(reader: Reader, thread: Thread, character_id: int | None) -> Charact
         raise PermissionDenied(f"{character} has retired.")
     if not may_post_as(reader, character):
         raise PermissionDenied(f"You don't play {character}.")
+    if not may_speak_in(reader, thread, character):
+        raise PermissionDenied(f"{character} is not in this thread.")
     return character
 
 
@@ -66,6 +70,8 @@ class Stage:
             raise Refusal("There is nothing to post yet.")
         if draft.rolls and self.character is None:
             raise Refusal("Dice can be rolled once you have a character.", span=draft.rolls[0].span)
+        if self.editing and self.editing.author_id != self.reader.user_id:
+            check_nothing_is_kept_from_the_author(self.reader, self.editing, draft)
         return draft
 
     def table(self, text: str) -> Table:

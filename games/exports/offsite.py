@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.markup.tree import Element, Line, Node, Tree
 from games.models import Post, Thread
+from games.reading.markings import with_roll_brackets
 from games.reading.posts import ShownPost
 from games.reading.requests import ShownRequest
 
@@ -21,12 +22,12 @@ _LINK_TO_THIS_SITE = re.compile(r'(<a\b[^<>]*? href=")/')
 
 def title_of(thread: Thread) -> str:
     """On the site, a request to join is titled with its applicant's account."""
-    return "Request to join" if thread.applicant_id else thread.title
+    return "Request to join" if thread.applicant_id else with_roll_brackets(thread.title)
 
 
 def name_of(post: Post) -> str:
     """An applicant has no character, and on the site posts under their account's name."""
-    return post.name if post.character_id else "Applicant"
+    return with_roll_brackets(post.name) if post.character_id else "Applicant"
 
 
 def html_of(shown: ShownPost, site: str) -> SafeString:

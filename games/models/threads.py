@@ -33,7 +33,7 @@ class Thread(models.Model):
 
     # For one account, and only on a thread from `access.threads.load_thread`.
     last_read: int
-    stranded_draft: str | None
+    draft: str | None
 
     class Meta:
         constraints = (

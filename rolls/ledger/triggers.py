@@ -76,7 +76,10 @@ def _triggers(connection: BaseDatabaseWrapper) -> dict[str, str]:
 def _tables(connection: BaseDatabaseWrapper) -> list[str]:
     """The guarded tables that exist so far: migrations call this module at any stage."""
     existing = connection.introspection.table_names()
-    return [table for table in _COLLISIONS if table in existing]
+    # Entries first, as a post writes them: locking in another order could deadlock with one.
+    return sorted(
+        set(existing) & set(_COLLISIONS), key=lambda table: (table != "rolls_entry", table)
+    )
 
 
 def _definitions(vendor: str, table: str) -> dict[str, str]:

@@ -153,3 +153,25 @@ def test_a_scratchpad_stays_with_its_account(table):
     assert table.ann.ok("get", path) == {"text": "I suspect the GM"}
     assert table.gm.ok("get", path) == {"text": ""}
     assert table.bob.api("get", path).status_code == 403
+
+
+def test_nothing_shows_that_two_characters_share_a_player(table):
+    zed = table.add_character("Zed", player=table.ann.user.username)["id"]
+    private = table.start("Alone", participants=[zed, table.bob.character])
+    table.gm.post(table.thread, "[ask @Zed: 1d6]")
+    (asked,) = table.ann.list(table.path("waiting/"))
+
+    assert ">Ann</option>" not in table.ann.page(private["url"])
+    assert table.ann.try_post(private, "Hi").status_code == 403
+    assert (
+        table.ann.try_post(table.start("Away", group="Away"), "Hi", character=zed).status_code
+        == 403
+    )
+    assert "Post as Zed" in table.ann.try_post(table.thread, f"[answer {asked['key']}]").text
+
+
+def test_a_draft_is_given_back_once_its_character_has_retired(table):
+    table.ann.ok("put", f"threads/{table.thread['id']}/draft/", {"text": "Last words"})
+    table.gm.ok("patch", f"characters/{table.ann.character}/", {"retired": True})
+
+    assert "Last words" in table.ann.page(table.thread["url"])

@@ -320,3 +320,10 @@ def test_threads_have_25_numbered_posts_a_page(table):
     assert re.findall(r"Line (\d+)\.", first) == [str(n) for n in range(1, 26)]
     assert re.findall(r"Line (\d+)\.", second) == ["26"]
     assert "page=2" in table.bob.web.get(posts[-1]["url"]).url
+
+
+def test_an_edit_sent_twice_with_no_key_rolls_once(table):
+    post = table.ann.post(table.thread, "Wait.")
+
+    assert table.ann.edit(post, LUNGE) == table.ann.edit(post, LUNGE)
+    assert len(table.rolls()) == 1

@@ -1,0 +1,38 @@
+"""A post's author reads all of it, so a GM who edits it must add nothing kept from them."""
+
+from games.access.readers import Reader
+from games.audiences import rule_of
+from games.markup import Draft, Line, Tree, for_reader, loads, to_text, walk
+from games.models import Member, Post
+from rolls.dice import Refusal
+
+_INSTEAD = "Address it to their character too, or put it in a post of your own."
+
+
+def check_nothing_is_kept_from_the_author(editor: Reader, post: Post, draft: Draft) -> None:
+    role = Member.objects.filter(game=editor.game, user=post.author_id).values_list(
+        "role", flat=True
+    )
+    author = Reader(editor.game, post.author_id, role.first())
+    if author.is_gm:
+        return
+    if draft.requests:
+        span = next(iter(draft.requests))
+        raise Refusal("Its author could withdraw this. Ask in a post of your own.", span=span)
+    for found in draft.rolls:
+        if not author.is_among(rule_of(found.audience)):
+            raise Refusal(f"This post's author would see this roll. {_INSTEAD}", span=found.span)
+    before = loads(post.tree)
+    old_lines = [node for node, _ in walk(before) if isinstance(node, Line)]
+    old_words = "\n".join([_words(before), *(_words(line.children) for line in old_lines)])
+    named = {each for line in old_lines for each in line.recipients}
+    for line, audience in draft.lines:
+        if any(each.hidden and each not in named for each in line.recipients):
+            raise Refusal("This post's author would learn of a hidden character from this line.")
+        if not author.is_among(rule_of(audience)) and _words(line.children) not in old_words:
+            raise Refusal(f"This post's author can read every private line in it. {_INSTEAD}")
+
+
+def _words(tree: Tree) -> str:
+    """Its own words, without those of the lines inside it."""
+    return to_text(for_reader(tree, lambda _: False), roll=lambda _: "")
