@@ -11,6 +11,8 @@ from django.template.loader import render_to_string
 
 from rpol.context import site
 
+WRITING_FIELDS = ("text", "notes", "description", "reason")
+
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if _wants_json(request):
@@ -69,5 +71,5 @@ def _unsent_text(request: HttpRequest) -> str:
     # Another site's form must not be able to put its words on our page.
     if request.headers.get("Sec-Fetch-Site") != "cross-site":
         with suppress(BadRequest, MultiPartParserError, OSError, SuspiciousOperation):
-            return request.POST.get("text", "")
+            return "\n\n".join(filter(None, map(request.POST.get, WRITING_FIELDS)))
     return ""

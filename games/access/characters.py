@@ -68,6 +68,14 @@ def require_control(reader: Reader, character: Character, to: str) -> None:
         raise PermissionDenied(f"Only this character's player or a GM can {to}.")
 
 
+def load_scratchpad(reader: Reader, character: Character) -> str:
+    """An account keeps its own notes on a character that it no longer plays."""
+    saved = character.scratchpads.filter(user=reader.account_id).first()
+    if saved is None:
+        require_control(reader, character, "keep a scratchpad for it")
+    return saved.text if saved else ""
+
+
 def present_in(thread: Thread) -> QuerySet[Character]:
     """The characters whose own standing lets them read a thread."""
     if thread.private:

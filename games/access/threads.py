@@ -26,12 +26,13 @@ def load_thread(user: Visitor, thread_id: int, as_: str | None = None) -> tuple[
 def _thread(thread_id: int, user_id: int) -> QuerySet[Any]:
     """With all that its page needs besides the posts, which costs next to nothing more."""
     draft = SavedDraft.objects.filter(user=user_id, thread=OuterRef("pk"), post=None).values("text")
-    threads: QuerySet[Any] = Thread.objects.filter(pk=thread_id)
-    return threads.select_related("game", "group", "join_request").annotate(
-        role=role_of(user_id, "game"),
-        last_read=last_read_by(user_id),
-        draft=Subquery(draft),
-    )
+    mine: dict[str, Any] = {
+        "role": role_of(user_id, "game"),
+        "last_read": last_read_by(user_id),
+        "draft": Subquery(draft),
+    }
+    threads = Thread.objects.filter(pk=thread_id).select_related("game", "group", "join_request")
+    return threads.annotate(**mine)
 
 
 def last_read_by(user_id: int) -> Coalesce:

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack, cast
 from django.db import transaction
 from django.db.models import Max
 
-from games.access.characters import require_control
+from games.access.characters import load_scratchpad, require_control
 from games.access.readers import Reader, require_gm, require_running
 from games.actions.events import record_event
 from games.actions.locking import lock
@@ -79,7 +79,7 @@ def set_portrait(*, reader: Reader, character: Character, upload: bytes | None) 
 
 @transaction.atomic
 def write_scratchpad(*, reader: Reader, character: Character, text: str) -> None:
-    require_control(reader, character, "keep a scratchpad for it")
+    load_scratchpad(reader, character)
     character.scratchpads.update_or_create(user_id=reader.account_id, defaults={"text": text})
 
 

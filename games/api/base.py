@@ -22,7 +22,8 @@ M = TypeVar("M", bound=Model)
 Serializer = serializers.Serializer[Any]
 
 PAGE_SIZE = 100
-CURSOR = OpenApiParameter("cursor", int, description="Given by the previous page's `next`.")
+_FROM_NEXT = "Given by the previous page's `next`."
+CURSOR = OpenApiParameter("cursor", int, description=_FROM_NEXT)
 VIEW_AS = OpenApiParameter(
     "as", int, description="For a GM: answer as for this character's player."
 )
@@ -33,7 +34,7 @@ class CursorSerializer(Serializer):
 
 
 class NamedCursorSerializer(Serializer):
-    cursor = serializers.SlugField(required=False, help_text=CURSOR.description)
+    cursor = serializers.SlugField(required=False, help_text=_FROM_NEXT)
 
 
 class View(APIView):

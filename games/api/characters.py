@@ -14,8 +14,8 @@ from games.access.characters import (
     controls,
     known_characters,
     load_character,
+    load_scratchpad,
     may_use_sheet,
-    require_control,
 )
 from games.actions import characters as actions
 from games.addresses import absolute
@@ -135,9 +135,7 @@ class Portrait(View):
 class Scratchpad(View):
     def get(self, request: Request, character_id: int) -> Response:
         reader, character = load_character(request.user, character_id)
-        require_control(reader, character, "keep a scratchpad for it")
-        saved = character.scratchpads.filter(user=reader.account_id).values("text").first()
-        return Response(saved or {"text": ""})
+        return Response({"text": load_scratchpad(reader, character)})
 
     def put(self, request: Request, character_id: int) -> Response:
         reader, character = load_character(request.user, character_id)

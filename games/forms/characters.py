@@ -1,12 +1,13 @@
 """Forms for a character and its sheet."""
 
+from hashlib import sha256
 from typing import Any
 
 from django import forms
 
 from games.access.readers import Reader
 from games.actions.characters import GM_ONLY
-from games.forms.fields import Writing, offer
+from games.forms.fields import ChangesForm, Writing, offer
 from games.markup import COLOURS
 from games.models import Character, Role
 from games.models.games import NAME_LENGTH
@@ -22,7 +23,7 @@ class NameList(forms.CharField):
         return [name.strip() for name in super().clean(value).split(",") if name.strip()]
 
 
-class CharacterForm(forms.Form):
+class CharacterForm(ChangesForm):
     name = forms.CharField(max_length=NAME_LENGTH)
     player = forms.ChoiceField(required=False, help_text="Other players never see this.")
     description = Writing(
@@ -99,7 +100,21 @@ class SheetForm(forms.Form):
     notes = Writing(rows=5, max_length=100_000, required=False)
     # What the last check showed, so that nothing is saved unseen.
     shown = Writing(rows=1, required=False, widget=forms.HiddenInput)
+    based_on = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class ScratchpadForm(forms.Form):
     text = Writing(rows=14, label="Scratchpad", max_length=100_000, required=False)
+    based_on = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+def version_of(text: str) -> str:
+    """For `based_on`: which saved text a form began from."""
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def with_both(typed: str, based_on: str, saved: str) -> str | None:
+    """Both texts, if the saved one has changed since the form was drawn."""
+    if based_on in ("", version_of(saved)) or typed == saved:
+        return None
+    return f"{typed}\n\n--- Saved meanwhile, from another page ---\n\n{saved}"

@@ -20,6 +20,21 @@ class Writing(forms.CharField):
         return normalize_newlines(super().to_python(value) or "")
 
 
+class ChangesForm(forms.Form):
+    """Carries the values that it was drawn with, so a stale page undoes nobody else's changes."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.show_hidden_initial = (
+                not self.is_bound or self.add_initial_prefix(name) in self.data
+            )
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
 def system_choices() -> list[tuple[str, str]]:
     return [(roller.name, roller.title) for roller in available_rollers()]
 

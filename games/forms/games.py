@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from games.access.readers import Reader
-from games.forms.fields import Writing, character_choices, offer, system_choices
+from games.forms.fields import ChangesForm, Writing, character_choices, offer, system_choices
 from games.models import Role
 from games.models.characters import NARRATOR
 from games.models.games import NAME_LENGTH
@@ -38,7 +38,7 @@ class GameForm(forms.Form):
         offer(self, "system", list(({current: current} | systems).items()))
 
 
-class GameSettingsForm(GameForm):
+class GameSettingsForm(ChangesForm, GameForm):
     archived = forms.BooleanField(
         required=False, help_text="Everything stays readable, and nobody can post or roll."
     )

@@ -6,7 +6,7 @@ from django import forms
 
 from games.access.characters import known_characters
 from games.access.readers import Reader
-from games.forms.fields import character_choices, offer
+from games.forms.fields import ChangesForm, character_choices, offer
 from games.models.characters import NARRATOR
 
 
@@ -37,7 +37,7 @@ class ThreadForm(forms.Form):
         offer(self, "group", [("", "Everyone who can read the game"), *choices])
 
 
-class ManageThreadForm(ThreadForm):
+class ManageThreadForm(ChangesForm, ThreadForm):
     pinned = forms.BooleanField(required=False, help_text="Listed first, as a notice.")
     closed = forms.BooleanField(required=False, help_text="Only GMs can post.")
     archived = forms.BooleanField(

@@ -1,7 +1,6 @@
 """The cast, and each character's own pages."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
@@ -12,16 +11,30 @@ from games.access.characters import (
     controls,
     known_characters,
     load_character,
+    load_scratchpad,
     may_use_sheet,
     require_control,
 )
 from games.access.games import load_game, view_as
 from games.access.readers import require_gm
 from games.actions import characters as actions
-from games.forms.characters import CharacterForm, PortraitForm, ScratchpadForm
+from games.forms.characters import (
+    CharacterForm,
+    PortraitForm,
+    ScratchpadForm,
+    version_of,
+    with_both,
+)
 from games.models import Portrait
 from games.models.characters import NARRATOR
-from games.views.forms import cleaned, posted, refusals_as_messages, refusals_on
+from games.views.forms import (
+    CHANGED_MEANWHILE,
+    cleaned,
+    login_required,
+    posted,
+    refusals_as_messages,
+    refusals_on,
+)
 
 
 @require_safe
@@ -64,7 +77,7 @@ def edit_character(request: HttpRequest, character_id: int) -> HttpResponse:
     form = CharacterForm(posted(request), reader=reader, character=found)
     if form.is_valid():
         with refusals_on(form):
-            actions.change_character(reader=reader, character=found, **form.cleaned_data)
+            actions.change_character(reader=reader, character=found, **form.changes)
             return redirect(found)
     context = {"reader": reader, "form": form, "character": found, "portrait_form": PortraitForm()}
     return render(request, "games/character_form.html", context)
@@ -97,12 +110,16 @@ def set_portrait(request: HttpRequest, character_id: int) -> HttpResponse:
 @login_required
 def scratchpad(request: HttpRequest, character_id: int) -> HttpResponse:
     reader, found = load_character(request.user, character_id)
-    require_control(reader, found, "keep a scratchpad for it")
-    saved = found.scratchpads.filter(user=reader.account_id).first()
-    form = ScratchpadForm(posted(request), initial={"text": saved.text if saved else ""})
+    saved = load_scratchpad(reader, found)
+    form = ScratchpadForm(posted(request), initial={"text": saved, "based_on": version_of(saved)})
     if form.is_valid():
-        actions.write_scratchpad(reader=reader, character=found, **form.cleaned_data)
-        messages.success(request, "Scratchpad saved.")
-        return redirect("scratchpad", character_id)
+        text = form.cleaned_data["text"]
+        if both := with_both(text, form.cleaned_data["based_on"], saved):
+            messages.warning(request, CHANGED_MEANWHILE)
+            form = ScratchpadForm(initial={"text": both, "based_on": version_of(saved)})
+        else:
+            actions.write_scratchpad(reader=reader, character=found, text=text)
+            messages.success(request, "Scratchpad saved.")
+            return redirect("scratchpad", character_id)
     context = {"reader": reader, "character": found, "form": form}
     return render(request, "games/scratchpad.html", context)

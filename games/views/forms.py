@@ -1,15 +1,41 @@
 """The steps that every page with a form shares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, QueryDict
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, QueryDict
 
 from rolls.dice import Refusal
 from rolls.ledger import LedgerError
+
+P = ParamSpec("P")
+
+CHANGED_MEANWHILE = (
+    "These notes were changed on another page while you wrote. Both versions are below. "
+    "Keep what you want, and save again."
+)
+
+
+def login_required(
+    view: Callable[Concatenate[HttpRequest, P], HttpResponse],
+) -> Callable[Concatenate[HttpRequest, P], HttpResponse]:
+    """Django's would redirect a form whose login has lapsed, and its text would be lost."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        if request.user.is_authenticated:
+            return view(request, *args, **kwargs)
+        if request.method == "POST":
+            raise PermissionDenied("Your login has ended, so nothing was saved. Log in again.")
+        return redirect_to_login(request.get_full_path())
+
+    return checked
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -3,7 +3,6 @@
 from math import inf
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,7 +18,14 @@ from games.forms.games import CircleForm, GameForm, GameSettingsForm, NameForm
 from games.models import Character, Post, Role, Thread
 from games.models.characters import NARRATOR
 from games.reading.threads import Listed, list_threads, with_speakers
-from games.views.forms import account_id, cleaned, posted, refusals_as_messages, refusals_on
+from games.views.forms import (
+    account_id,
+    cleaned,
+    login_required,
+    posted,
+    refusals_as_messages,
+    refusals_on,
+)
 
 
 @login_required
@@ -58,7 +64,7 @@ def game_settings(request: HttpRequest, game_id: int) -> HttpResponse:
     form = GameSettingsForm(posted(request), initial=model_to_dict(reader.game))
     if form.is_valid():
         with refusals_on(form):
-            actions.change_game(reader=reader, **form.cleaned_data)
+            actions.change_game(reader=reader, **form.changes)
             messages.success(request, "Settings saved.")
             return redirect(reader.game)
     context = {

@@ -1,7 +1,6 @@
 """Invitations and requests to join."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,7 +11,7 @@ from games.access.joining import load_invitation, why_not_ask_to_join
 from games.access.readers import require_gm
 from games.actions import joining as actions
 from games.forms.games import AcceptForm, InvitationForm, JoinForm
-from games.views.forms import cleaned, posted, refusals_as_messages, refusals_on
+from games.views.forms import cleaned, login_required, posted, refusals_as_messages, refusals_on
 
 
 @login_required

@@ -1,7 +1,6 @@
 """The GM's page of who is at the table, and its buttons."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -12,7 +11,7 @@ from games.access.readers import require_gm, require_owner
 from games.actions import members as actions
 from games.forms.games import ROLES, AddMemberForm, InvitationForm, RoleForm
 from games.models import Role
-from games.views.forms import cleaned, posted, refusals_as_messages, refusals_on
+from games.views.forms import cleaned, login_required, posted, refusals_as_messages, refusals_on
 
 
 @login_required

@@ -1,7 +1,6 @@
 """A post's permanent link, its history, and deleting or reporting it."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -13,7 +12,7 @@ from games.forms.games import ReportForm
 from games.reading.history import show_versions
 from games.reading.posts import show_post
 from games.reading.threads import place_of
-from games.views.forms import posted, refusals_as_messages
+from games.views.forms import login_required, posted, refusals_as_messages
 
 
 @require_safe

@@ -1,6 +1,5 @@
 """Reading a thread, starting one, and a GM's tools for it."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
@@ -18,7 +17,7 @@ from games.models.threads import POSTS_PER_PAGE
 from games.reading.posts import ShownPost
 from games.reading.threads import news, place_of, show_page
 from games.views.composer import composer_for
-from games.views.forms import posted, refusals_on
+from games.views.forms import login_required, posted, refusals_on
 
 
 @require_safe
@@ -76,7 +75,7 @@ def manage_thread(request: HttpRequest, thread_id: int) -> HttpResponse:
     form = ManageThreadForm(posted(request), reader=reader, private=found.private, initial=initial)
     if form.is_valid():
         with refusals_on(form):
-            return redirect(change_thread(reader=reader, thread=found, **form.cleaned_data))
+            return redirect(change_thread(reader=reader, thread=found, **form.changes))
     context = {"reader": reader, "thread": found, "form": form}
     return render(request, "games/manage_thread.html", context)
 

@@ -22,6 +22,11 @@ async function insertFromLink(event, editor) {
   const link = event.target.closest("a[data-quote], a[data-insert]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
+  const voice = document.querySelector(`#post-as option[value="${link.dataset.character}"]`);
+  if (voice && !voice.selected) {
+    voice.selected = true;
+    voice.dispatchEvent(new Event("change", { bubbles: true }));
+  }
   const text = link.dataset.insert;
   if (text === undefined) {
     const { body } = await ask(link.href);
