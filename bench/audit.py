@@ -10,17 +10,25 @@ import os
 import statistics
 import tempfile
 import time
-import tracemalloc
+from collections.abc import Callable
+from multiprocessing import get_context
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import django
+from django.test import Client
+
+if TYPE_CHECKING:
+    from games.models import Game
+
+Query = dict[str, Any]
 
 SMALL = 1_000
 ROLLS_IN_A_POST = 20
 REPEATS = 15
 
 
-def play(rolls):
+def play(rolls: int) -> "Game":
     """A game in which a fifth of the rolls are hidden, and some posts and sheets are edited."""
     from django.contrib.auth import get_user_model
     from django.db import transaction
@@ -58,7 +66,7 @@ def play(rolls):
     return reader.game
 
 
-def queries(game):
+def queries(game: "Game") -> dict[str, Query]:
     early = game.rolls.select_related("roll").order_by("seq")[SMALL // 2]
     return {
         "newest": {},
@@ -74,23 +82,22 @@ def queries(game):
     }
 
 
-def client_for(name):
+def client_for(name: str) -> Client:
     from django.contrib.auth import get_user_model
-    from django.test import Client
 
     client = Client(headers={"host": "localhost"})
     client.force_login(get_user_model().objects.get(username=name))
     return client
 
 
-def page_ms(client, game, query):
+def page_ms(client: Client, game: "Game", query: Query) -> float:
     started = time.process_time()
     response = client.get(f"/games/{game.pk}/rolls/", query)
     assert response.status_code == 200
     return (time.process_time() - started) * 1000
 
 
-def compare_pages(games):
+def compare_pages(games: list["Game"]) -> None:
     print("Processor ms for a page of the log: small, large, ratio")
     asked = [queries(game) for game in games]
     for name in ("gm", "bob"):
@@ -107,22 +114,22 @@ def compare_pages(games):
             print(f"  {name:4}{label:15}{small:7.1f}{large:7.1f}{large / small:6.2f}", flush=True)
 
 
-def measure_streams(game, folder):
+def measure_streams(game: "Game", folder: Path) -> None:
     from games.audit.links import check_links
     from rolls.ledger import verify_stored
     from rolls.proof import verify_file
 
     client, file = client_for("bob"), folder / "download"
 
-    def save(path):
+    def save(path: str) -> None:
         with file.open("wb") as stream:
             stream.writelines(client.get(f"/games/{game.pk}/{path}").streaming_content)
 
-    def verify_download():
+    def verify_download() -> None:
         with file.open("rb") as stream:
             assert verify_file(stream, []).exit_status == 0
 
-    def verify_database():
+    def verify_database() -> None:
         report = verify_stored(game.ledger)
         assert report.exit_status == 0
         check_links(game, report.entries, lambda done: None)
@@ -134,14 +141,22 @@ def measure_streams(game, folder):
         "verify --all": verify_database,
     }
     for label, job in jobs.items():
-        tracemalloc.start()
-        job()
-        peak = tracemalloc.get_traced_memory()[1] / 2**20
-        tracemalloc.stop()
-        print(f"  {game.name:14}{label:14}{peak:7.1f} MB at peak", flush=True)
+        print(f"  {game.name:14}{label:14}{peak_mb(job):7.1f} MB at peak", flush=True)
 
 
-def main():
+def peak_mb(job: Callable[[], None]) -> float:
+    """The most memory that a process of its own held while doing the job."""
+    from django.db import connections
+
+    connections.close_all()
+    child = get_context("fork").Process(target=job)
+    child.start()
+    _, status, usage = os.wait4(child.pid or 0, 0)
+    assert status == 0
+    return usage.ru_maxrss / 1024
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rolls", type=int, default=100_000)
     parser.add_argument("--data", type=Path)

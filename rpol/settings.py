@@ -124,7 +124,7 @@ STATIC_URL = "/static/"
 STATIC_ROOT = RPOL_DATA_DIR / "static"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "rpol.storage.StaticFiles"},
 }
 MEDIA_ROOT = RPOL_DATA_DIR / "uploads"
 

@@ -1,6 +1,7 @@
 """Small pieces that the forum's templates share."""
 
-from collections.abc import Iterable
+from html import escape
+from urllib.parse import urlencode
 
 from django import template
 from django.core.paginator import Page
@@ -31,9 +32,24 @@ def system_title(name: str) -> str:
     return roller.title if roller else name
 
 
-@register.filter
-def nearby(page: Page[object]) -> Iterable[int | str]:
-    return page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
+@register.simple_tag(takes_context=True)
+def page_links(context: template.RequestContext, page: Page[object]) -> SafeString:
+    """Links to the pages near this one, which keep the rest of the query."""
+    kept = urlencode([pair for pair in context.request.GET.items() if pair[0] != "page"])
+    address = escape(f"?{kept}&page=" if kept else "?page=")
+    links = []
+    if page.has_previous():
+        links.append(f'<a href="{address}{page.number - 1}" rel="prev">Previous</a>')
+    for number in page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1):
+        if number == page.number:
+            links.append(f'<span aria-current="page">{number}</span>')
+        elif isinstance(number, int):
+            links.append(f'<a href="{address}{number}" aria-label="Page {number}">{number}</a>')
+        else:
+            links.append("<span>…</span>")
+    if page.has_next():
+        links.append(f'<a href="{address}{page.number + 1}" rel="next">Next</a>')
+    return SafeString(" ".join(links))
 
 
 @register.simple_tag(takes_context=True)

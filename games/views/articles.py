@@ -1,7 +1,7 @@
 """Posts as they stand in a thread.
 
-This is the site's one piece of layout outside a template: Django's engine took longer over these
-25 articles than everything else on the page put together.
+They are drawn here and not in a template, because Django's engine takes longer over 25 articles
+than everything else on the page put together.
 """
 
 from collections.abc import Iterator, Sequence

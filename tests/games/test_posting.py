@@ -327,3 +327,13 @@ def test_an_edit_sent_twice_with_no_key_rolls_once(table):
 
     assert table.ann.edit(post, LUNGE) == table.ann.edit(post, LUNGE)
     assert len(table.rolls()) == 1
+
+
+def test_the_pager_keeps_the_rest_of_the_query(table):
+    for _ in range(26):
+        table.ann.post(table.thread, "Line.")
+
+    page = table.gm.page(table.thread["url"], page=2, **{"as": table.bob.character})
+
+    assert f'<a href="?as={table.bob.character}&amp;page=1" rel="prev">' in page
+    assert 'rel="next"' not in page
