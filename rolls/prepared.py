@@ -44,6 +44,8 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
         queryset = build(*arguments)  # type: ignore[call-arg]
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
+        # Which columns need converting is as fixed as the SQL, and as slow to work out.
+        compiler.get_converters = _remembering(compiler.get_converters)
         places = {stand_in: place for place, stand_in in enumerate(_flat(arguments))}
         if not places.keys() <= set(parameters):
             raise TypeError(f"{build.__name__} must pass each argument to the database as it is.")
@@ -69,6 +71,17 @@ def _fetch(compiled: _Compiled, values: list[Any]) -> list[Any]:
     compiler.as_sql = lambda: (compiled.sql, parameters)
     queryset.query.get_compiler = lambda *args, **kwargs: compiler  # type: ignore[method-assign]
     return list(queryset)
+
+
+def _remembering(get_converters: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    found: list[Any] = []
+
+    def remembered(columns: Any) -> Any:
+        if not found:
+            found.append(get_converters(columns))
+        return found[0]
+
+    return remembered
 
 
 def _stand_ins(shape: Shape) -> list[Any]:

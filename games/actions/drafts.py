@@ -12,7 +12,6 @@ from games.actions.submissions import Conflict
 from games.models import Post, Revision, Thread
 from games.models.drafts import SavedDraft
 from rolls.ledger import new_id
-from rolls.prepared import prepared
 
 
 class Desk(NamedTuple):
@@ -82,11 +81,7 @@ def discard_draft(*, desk: Desk) -> None:
 
 def discard_sent_draft(*, user_id: int, post: Post, editing: bool, text: str) -> None:
     """A draft that differs stays: it may hold more, written on another device."""
-    for draft in _drafts_in(user_id, post.thread_id):
-        if draft.text == text and draft.post_id == (post.pk if editing else None):
-            draft.delete()
-
-
-@prepared
-def _drafts_in(user_id: int, thread_id: int) -> QuerySet[SavedDraft]:
-    return SavedDraft.objects.filter(user=user_id, thread=thread_id)
+    if editing or post.thread.draft == text:
+        SavedDraft.objects.filter(
+            user=user_id, thread=post.thread_id, post=post if editing else None, text=text
+        ).delete()

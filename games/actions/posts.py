@@ -19,6 +19,7 @@ from games.notifying.outbox import announce
 from rolls.dice import Refusal
 from rolls.ledger import new_id, writing
 from rolls.prepared import prepared
+from rolls.rows import update
 
 
 @transaction.atomic
@@ -119,7 +120,7 @@ def _ledger_of_post(key: str) -> QuerySet[Game, int]:
 def _number(post: Post, thread: Thread, *, for_all: bool) -> None:
     if for_all:
         thread.last_number += 1
-        thread.save(update_fields=["last_number"])
+        update(thread, "last_number")
     else:
         post.aside = thread.posts.filter(number=thread.last_number, aside__gt=0).count() + 1
     post.number, post.for_all = thread.last_number, for_all

@@ -15,6 +15,7 @@ from games.models import Passage, Post, PostedRoll, Revision
 from games.search import fold
 from rolls.ledger import Writer, new_id, post_digest
 from rolls.models import Roll
+from rolls.rows import insert
 
 Visibility = Roll.Visibility
 
@@ -75,24 +76,27 @@ class Version:
         post.tree = self.revision.tree
         post.for_all = self.is_for_all or (post.for_all and not post.aside)
         post.cites = self.cites
-        post.save()
+        if post.pk:
+            post.save()
+        else:
+            insert([post])
         self.revision.post, self.revision.number = post, post.last_revision
         try:
-            self.revision.save()
+            insert([self.revision])
         except IntegrityError:
             # The same key raced into two games, which have separate locks.
             raise KeyReused from None
         rules = {pk: rule_of(found.audience) for pk, found in self.found.items()}
         written_to = [*rules.values(), *(rule for rule, _ in self.passages)]
         audiences = stored_audiences(self.stage.reader.game.pk, written_to)
-        Passage.objects.bulk_create(
+        insert(
             Passage(post=post, audience=audiences.get(rule), text=fold(text))
             for rule, text in self.passages
         )
         if self.placed or post.last_revision > 1:
             placed = {pk: audiences.get(rule) for pk, rule in self.placed.items()}
             store_requests(self.stage.requests, post, placed)
-        posted = PostedRoll.objects.bulk_create(
+        posted = insert(
             PostedRoll(
                 roll=roll,
                 game=self.stage.reader.game,

@@ -16,6 +16,7 @@ from games.models.flags import Flag, Listing
 from rolls.dice import overrides, unstarred_flip
 from rolls.models import Roll
 from rolls.prepared import prepared
+from rolls.rows import insert
 
 Kind = Flag.Kind
 Scope = Flag.Scope
@@ -32,11 +33,10 @@ def flag_new_rolls(rolls: Sequence[PostedRoll]) -> None:
     """Two queries, a third if there is a flag, and a fourth if a sheet has just changed."""
     if not rolls:
         return
-    Listing.objects.bulk_create(Listing(roll=roll, **listing_columns(roll)) for roll in rolls)
+    insert(Listing(roll=roll, **listing_columns(roll)) for roll in rolls)
     flags = [Flag.on(roll, kind) for roll in rolls for kind in plain_from_record(roll)]
     flags += _flags_from_history(rolls)
-    if flags:
-        Flag.objects.bulk_create(flags)
+    insert(flags)
 
 
 def plain_from_record(roll: PostedRoll) -> Iterator[Kind]:

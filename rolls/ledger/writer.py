@@ -26,6 +26,7 @@ from rolls.proof.checkpoint import Checkpoint
 from rolls.proof.dice import ProvedDice, alpha, stream_for
 from rolls.proof.play import play
 from rolls.proof.shapes import MAX_BODY_BYTES, check_body
+from rolls.rows import insert, update
 
 
 def new_id() -> str:
@@ -158,9 +159,11 @@ class Writer:
         )
         ledger.size = frontier.size
         ledger.checkpoint = self._entries[-1].checkpoint = checkpoint.note
-        Entry.objects.bulk_create(self._entries)
-        Roll.objects.bulk_create(self._rolls)
-        ledger.save(update_fields=("size", "checkpoint", "key_seq"))
+        insert(self._entries)
+        for roll in self._rolls:
+            roll.entry = roll.entry  # It has a primary key only now.
+        insert(self._rolls)
+        update(ledger, "size", "checkpoint", "key_seq")
 
 
 def _stamp(type: str) -> dict[str, str]:

@@ -260,11 +260,11 @@ def test_a_post_and_its_rolls_commit_together(table, monkeypatch):
         raise OSError("disk full")
 
     entries = Entry.objects.count()
-    monkeypatch.setattr(Post, "save", fail)
+    monkeypatch.setattr("games.actions.posts.announce", fail)
     with pytest.raises(OSError, match="disk full"):
         table.ann.try_post(table.thread, LUNGE)
 
-    assert (Entry.objects.count(), Roll.objects.count()) == (entries, 0)
+    assert (Entry.objects.count(), Roll.objects.count(), Post.objects.count()) == (entries, 0, 0)
 
 
 @pytest.mark.parametrize(

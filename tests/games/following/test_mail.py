@@ -132,7 +132,7 @@ def test_an_address_is_confirmed_before_any_post_goes_to_it_and_again_if_it_chan
         for person, link in [(table.bob, link_in(mail)), *((ann, old) for old in links)]:
             assert "Ask for a new one" in person.web.post(link, follow=True).text
         assert Client().get(link_in(mail)).url.startswith("/accounts/login/")
-    assert Client().post(link_in(mail)).status_code == 403
+        assert Client().post(link_in(mail)).status_code == 403
         assert not ann.ok("get", "notifications/")["confirmed"]
         ann.web.post(link_in(mail))
         table.gm.post(table.thread, "zqlater")
