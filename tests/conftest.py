@@ -1,5 +1,7 @@
 """What every test shares: seeded property tests, and a flush that gets past the triggers."""
 
+import gc
+
 import pytest
 from django.core.cache import cache
 from django.core.management.commands import flush
@@ -20,6 +22,12 @@ from tests.rpol.sites import (  # noqa: E402, F401
 
 hypothesis_settings.register_profile("rpol", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("rpol")
+
+
+def pytest_collection_finish():
+    """Searching every loaded module for garbage, again and again, slows the whole suite."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

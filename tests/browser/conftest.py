@@ -7,7 +7,8 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import sync_playwright
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The shell is the same engine without the window, and starts each page sooner.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
   console.error(`Policy violation: ${event.violatedDirective} ${event.blockedURI}`));
