@@ -86,3 +86,16 @@ def test_the_longest_post_fits_in_a_request_and_far_more_does_not(client):
     page = client.post("/measure/", "text=" + "x" * 4_000_000, FORM)
     assert page.status_code == 413
     assert "too large" in page.text
+
+
+@pytest.mark.urls(__name__)
+def test_an_error_page_never_tells_a_member_to_log_in(as_member):
+    as_member.raise_request_exception = False
+    pages = [
+        as_member.post("/measure/", "text=x", FORM, CONTENT_LENGTH="many"),
+        as_member.post("/measure/", "text=" + "x" * 4_000_000, FORM),
+        as_member.post("/crash/now/", {"text": ""}),
+    ]
+    assert [page.status_code for page in pages] == [400, 413, 500]
+    assert [page for page in pages if "Log in" in page.text] == []
+    assert "Log in" in Client().get("/no/such/page/").text
