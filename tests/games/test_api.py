@@ -5,12 +5,29 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.core.management import call_command
+from jsonschema import validate
 
 from games.api import base
 
 
 def test_the_schema_is_valid_and_has_no_warnings(db):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=StringIO())
+
+
+def test_the_schema_describes_refusals_as_they_are_sent(table, client):
+    schema = client.get("/api/v1/schema/", {"format": "json"}).json()
+    answers = [each["responses"] for path in schema["paths"].values() for each in path.values()]
+    assert [each for each in answers if not {"4XX", "5XX"} <= each.keys()] == []
+
+    refusals = [
+        table.bob.try_post(table.thread, "[lug]4+2+1[/lug]"),
+        table.gm.api("patch", table.path(), {"public": "perhaps"}),
+        table.bob.api("get", "games/999999/"),
+    ]
+    assert [set(each.json()) for each in refusals] == [{"detail", "span"}, {"public"}, {"detail"}]
+    described = answers[0]["4XX"]["content"]["application/json"]["schema"]
+    for refusal in refusals:
+        validate(refusal.json(), described | {"components": schema["components"]})
 
 
 @pytest.mark.parametrize("route", ["games/{game}/rolls/", "threads/{thread}/posts/"])
