@@ -30,16 +30,7 @@ def check(data: bytes) -> None:
     for planned in rolls[:2]:
         rolled = run_roller(planned.roller, planned.inputs, HighestDice())
         assert rolled.result != FAILED
-        record = {
-            "roller": planned.roller.name,
-            "version": planned.roller.version,
-            "tag": planned.tag,
-            "reason": planned.reason,
-            "inputs": planned.inputs,
-            "sheet": planned.sheet,
-            "dice": rolled.dice,
-            "result": rolled.result,
-        }
+        record = planned.record(rolled)
         assert canonical(record)
         assert planned.summary
         assert as_text(describe_roll(record))

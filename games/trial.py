@@ -54,17 +54,7 @@ def _roll(found: FoundRoll, dice: Dice) -> Record:
     planned = found.planned
     rolled = run_roller(planned.roller, planned.inputs, dice)
     limited = found.audience and planned.visibility == "open"
-    return {
-        "roller": planned.roller.name,
-        "version": planned.roller.version,
-        "visibility": "limited" if limited else planned.visibility,
-        "tag": planned.tag,
-        "reason": planned.reason,
-        "inputs": planned.inputs,
-        "sheet": planned.sheet,
-        "dice": rolled.dice,
-        "result": rolled.result,
-    }
+    return planned.record(rolled) | {"visibility": "limited" if limited else planned.visibility}
 
 
 def system_named(name: object) -> str | None:

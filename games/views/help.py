@@ -87,14 +87,5 @@ def _work(found: Roller, example: Example) -> Worked:
         rolled = run_roller(found, planned.inputs, dice)
         if rolled.result == FAILED:
             raise ValueError("the roller failed")
-        record = {
-            "roller": found.name,
-            "version": found.version,
-            "tag": tag,
-            "reason": planned.reason,
-            "inputs": planned.inputs,
-            "sheet": planned.sheet,
-            **rolled._asdict(),
-        }
-        rolls.append(roll_html(record))
+        rolls.append(roll_html(planned.record(rolled)))
     return Worked(tag, example.note, example.sheet, rolls)

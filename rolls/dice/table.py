@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from rolls.dice.roller import Roller
+from rolls.dice.running import Rolled
 from rolls.dice.sheet import Sheet
 
 Visibility = Literal["open", "secret", "gm"]
@@ -57,3 +58,15 @@ class PlannedRoll:
                 return str(self.roller.summarise(self.inputs))
         given = [f"{key} {value}" for key, value in self.inputs.items() if value is not None]
         return f"{self.roller.title}: {', '.join(given)}" if given else self.roller.title
+
+    def record(self, rolled: Rolled) -> dict[str, Any]:
+        """What `describe_roll` needs, for a roll that goes in no ledger."""
+        return {
+            "roller": self.roller.name,
+            "version": self.roller.version,
+            "tag": self.tag,
+            "reason": self.reason,
+            "inputs": self.inputs,
+            "sheet": self.sheet,
+            **rolled._asdict(),
+        }

@@ -109,17 +109,7 @@ def plan(tag: str, sheet: Mapping[str, int], version: Roller | None = None) -> l
 
 def show(planned: PlannedRoll, dice: Dice) -> Shown:
     rolled = play(planned.roller, planned.inputs, dice)
-    told = describe_roll(
-        {
-            "roller": planned.roller.name,
-            "version": planned.roller.version,
-            "tag": planned.tag,
-            "reason": planned.reason,
-            "inputs": planned.inputs,
-            "sheet": planned.sheet,
-            **rolled._asdict(),
-        }
-    )
+    told = describe_roll(planned.record(rolled))
     faces = [die["face"] for die in rolled.dice]
     fault = _why_it_failed(planned, faces) if rolled.result == FAILED else ""
     return Shown(faces, rolled.result, told, description_html(told), fault)
