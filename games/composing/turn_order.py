@@ -31,7 +31,7 @@ DEFAULT_TERMS = "Initiative"
 _COMMAND = re.compile(
     r" *+(?:(secret|gm)\b[ ,:]*+)?(?:(add|remove|end)\b)?[ ,:]*+(?:(secret|gm)\b[ ,:]*+)?", re.I
 )
-_NO_DICE = re.compile(r"(?:[0-9 ()*/+-]|\{[^{}]*+\})++")
+_NO_DICE = re.compile(r"(?>(?:[0-9 ()*/+-]|\{[^{}]*+\})+)")
 _ANY_TOTAL = Condition("", (), ((None, None),))
 
 

@@ -9,8 +9,8 @@ _LINK = re.compile(rf"(?:https?://(?!/){_REST}|mailto:{_REST}|/(?!/)){_REST}*", 
 _NO_BRACKET = rf"(?:(?![\[\]]){_REST})"
 # Brackets that pair belong to a path or a query, as in `?tag[]=ork`, but never to a host.
 _BARE_LINK = re.compile(
-    rf"(?<![\w.@/])(?:(?ai:https?)://|www\.)\w(?:(?![/?]){_NO_BRACKET})*+"
-    rf"(?:[/?](?:{_NO_BRACKET}|(?<![.,;:!])\[{_NO_BRACKET}*+\])*+)?"
+    rf"(?<![\w.@/])(?:(?ai:https?)://|www\.)\w(?>(?:(?![/?]){_NO_BRACKET})*)"
+    rf"(?:[/?](?>(?:{_NO_BRACKET}|(?<![.,;:!])\[(?>{_NO_BRACKET}*)\])*))?"
 )
 
 

@@ -30,15 +30,15 @@ TITLED = ("quote", "spoiler", "ooc")
 _STYLED = ("table", "tr", "th", "td", "hr", "img", "code", *_IGNORED)
 
 _PLAIN = r"[^\[\]\n]"
-_TITLE = rf' *+"[^"\n]{{0,200}}+"(?= *+\])|(?:{_PLAIN}|\[{_PLAIN}{{0,100}}+\]){{0,2000}}+'
+_TITLE = rf' *+"[^"\n]{{0,200}}+"(?= *+\])|(?>(?:{_PLAIN}|\[{_PLAIN}{{0,100}}+\]){{0,2000}})'
 _TAG = re.compile(
     rf"\[ *+(/?) *+(h[1-6]|[a-z]++|\*)(?:( *+=| )({_TITLE}))?\]"
     r"|< *+(/?) *+(h[1-6]|[a-z]++)"
-    r"(?:( *+=| )((?:[^\[\]<>\n]|\[[^\[\]<>\n]{0,100}+\]){0,2000}+))?/?>",
+    r"(?:( *+=| )((?>(?:[^\[\]<>\n]|\[[^\[\]<>\n]{0,100}+\]){0,2000})))?/?>",
     re.I | re.A,
 )
 _ATTRIBUTE = re.compile(r"""([a-z][a-z_-]*+) *+= *+("[^"]*+"|'[^']*+'|[^\s"']++) *+""", re.I)
-_ATTRIBUTES = re.compile(rf"(?:{_ATTRIBUTE.pattern})++/?", re.I)
+_ATTRIBUTES = re.compile(rf"(?>(?:{_ATTRIBUTE.pattern})+)/?", re.I)
 # The first setting may have no name, as in [quote="Ann" post_id=12].
 _BEFORE_ATTRIBUTES = re.compile(rf"""("[^"]*+"|https?://\S++) ++{_ATTRIBUTES.pattern}""", re.I)
 _SIZE = re.compile(r"([0-9]{1,3}) ?(px|pt|%)?")

@@ -14,7 +14,7 @@ _PHRASE = re.compile(
     | dice\ ++(?:are|clatter|rattle|roll|game|of|the)
     | stat\ ++(?:block|line|sheet|changes?)
     | lug\ ++(?:nuts?|wrench|the|it)
-    )(?![\w-])(?:[^\W\d]|[ ,.!?'…-]){0,200}+\]""",
+    )(?![\w-])(?>(?:[^\W\d]|[ ,.!?'…-]){0,200})\]""",
     re.I | re.X,
 )
 

@@ -11,7 +11,7 @@ from rolls.dice.limits import MAX_TAG_LENGTH
 _RPOL_REFERENCE = r"\[ *+roll *+= *+[0-9]++(?:\.[0-9]++){2,} *+\]"
 # "[rolls eyes]" and "[stat-block]" only start with a roller's name.
 _AFTER_NAME = r"(?=[\s\]=:#@*({+0-9]|d[0-9%]|-[0-9]|\Z)"
-_REST_OF_HEAD = re.compile(rf"(?:[^\[\]]|\[[^\[\]]{{0,100}}+\]){{0,{MAX_TAG_LENGTH}}}+")
+_REST_OF_HEAD = re.compile(rf"(?>(?:[^\[\]]|\[[^\[\]]{{0,100}}+\]){{0,{MAX_TAG_LENGTH}}})")
 _UP_TO_A_TAG = re.compile(rf"[^\[\]\n]{{0,{MAX_TAG_LENGTH}}}+")
 _LIKE_TERMS = re.compile(r"[+-]?[0-9]")
 

@@ -12,7 +12,7 @@ from games.saved_pages.html import one_line
 _LONGEST = 2000
 _START = re.compile(r"^\W{0,20}+(\d\d?:\d\d(?: ?[ap]m)?, [\w ,]{1,30}+): ", re.I | re.M)
 _ID = re.compile(r"\[roll=((\d{9,10})\.\d{1,10}\.(\d{1,10}))\]")
-_ROLLER = re.compile(r"(?:Secret Roll: |\(Fudged[^()]*\) )*+(.{1,100}?) rolled ")
+_ROLLER = re.compile(r"(?>(?:Secret Roll: |\(Fudged[^()]*\) )*)(.{1,100}?) rolled ")
 # A reason may well say "secret door", so only what stands before the roller's name counts.
 _MARKED = re.compile(r"[:(\[]|\b(?:secret|hidden|private) roll|\bfudged", re.I)
 _MARKED_LATER = re.compile(r"\bsecret roll\b|\(fudged", re.I)

@@ -13,12 +13,12 @@ from rolls.dice.text import as_typed, check_text, quoted, tidy
 
 _LONG = re.compile(
     r""" \ *\[\ *(?P<name>\w+)\ *
-    (?:=\ *(?P<reason>"[^"]*"(?=\ *\])|(?:[^\[\]]|\[[^\[\]]*\])*+)\ *)? \]
+    (?:=\ *(?P<reason>"[^"]*"(?=\ *\])|(?>(?:[^\[\]]|\[[^\[\]]*\])*))\ *)? \]
     (?P<body>.*) \[\ */\ *(?P<closer>\w+)\ *\]\ * """,
     re.VERBOSE,
 )
-_SHORT = re.compile(r" *\[ *(?P<name>\w++)(?! *=):?(?P<body>(?:[^\[\]]|\[[^\[\]]*\])*+)\] *")
-_INLINE = re.compile(r"\[ ?\[(?P<body>(?:[^\[\]]|\[[^\[\]]*\])*+)\] ?\]")
+_SHORT = re.compile(r" *\[ *(?P<name>\w++)(?! *=):?(?P<body>(?>(?:[^\[\]]|\[[^\[\]]*\])*))\] *")
+_INLINE = re.compile(r"\[ ?\[(?P<body>(?>(?:[^\[\]]|\[[^\[\]]*\])*))\] ?\]")
 _INLINE_HEAD = re.compile(r"(?: *+(?:secret|gm)\b[,:]?)? *+", re.IGNORECASE)
 _IN_QUOTES = re.compile(r""" "[^"]*" | '[^']*' """, re.VERBOSE)
 

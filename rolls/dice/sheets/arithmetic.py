@@ -26,7 +26,7 @@ def main_number(name: str, text: str) -> tuple[str, str] | None:
 
 
 def _total(terms: str) -> int | None:
-    if not re.fullmatch(rf"{_TERM}(?:(?=[+-]){_TERM})++", terms):
+    if not re.fullmatch(rf"{_TERM}(?>(?:(?=[+-]){_TERM})+)", terms):
         return None
     return sum(int(sign + digits) for sign, digits in re.findall(_TERM, terms))
 

@@ -13,16 +13,16 @@ from rolls.dice.text import quoted, tidy, whole_number
 
 _FILLED_DOTS = "●•⬤⚫◆★■"
 DOTS = f"{_FILLED_DOTS}○◦◯⚪◇☆□"
-BRACKETS = r"\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\]"
+BRACKETS = r"\((?>(?:[^()]|\([^()]*+\))*)\)|\[[^\[\]]*+\]"
 
 _WHOLE = r"[+-]? ?[0-9]++"
 _VALUE = re.compile(
     rf"(?P<current>-?[0-9]++) ?(?:/|of|out of) ?(?P<maximum>[0-9]++)"
     rf"|(?P<scientific>-?[0-9](?:\.[0-9]{{1,9}})?[eE]\+?0?[0-9](?![0-9]))"
     rf"|(?P<number>{_WHOLE})(?:[.,]0{{1,2}}(?![0-9]))?(?P<percent> ?%)?"
-    rf"|(?P<dots>[{DOTS}](?: ?[{DOTS}])*+)"
+    rf"|(?P<dots>[{DOTS}](?>(?: ?[{DOTS}])*))"
 )
-_REMARK = re.compile(rf"(?: ?(?:{BRACKETS}))*+(?: ?[-—:] [^\W0-9].*| ?—[^\W0-9].*)?")
+_REMARK = re.compile(rf"(?>(?: ?(?:{BRACKETS}))*)(?: ?[-—:] [^\W0-9].*| ?—[^\W0-9].*)?")
 _WORDS = re.compile(r" [^\W0-9].*")
 _IN_BRACKETS = re.compile(r" ?\( ?([0-9]{1,7}) ?%? ?\)")
 _QUALIFIER = re.compile(r"([^\W0-9]++):? ?\(?([x×]? ?[0-9]++)\)?")

@@ -24,7 +24,7 @@ _TAG = re.compile(
     r"|\[/?(?:private|secret|note)\b[^\[\]]*+\]",
     re.IGNORECASE,
 )
-_LEADING = re.compile(rf"(?:\s|\[\*\]|{_TAG.pattern})*+", re.IGNORECASE)
+_LEADING = re.compile(rf"(?>(?:\s|\[\*\]|{_TAG.pattern})*)", re.IGNORECASE)
 _ANY_FORMATTING = re.compile(r"[\[<~*_&]")
 _EMPTY_PAIR = re.compile(r"\[(\w+)\]\s*+\[/\1\]", re.IGNORECASE)
 

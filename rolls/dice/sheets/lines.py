@@ -34,7 +34,7 @@ _BULLET = re.compile(
     rf"\s*+(?:[*+>–—-] +|[·▪‣{DOTS}] *|-(?=[^\W0-9])|[0-9]{{1,3}}[.)] +(?=\D))?"
     r"(?:\[[ xX]?\] *|[☐☑☒✓✔] *)?"
 )
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)" *+(?:[:=] *+|(?=[+-]?[0-9]))(.+)')
+_QUOTED = re.compile(r'"((?>(?:[^"]|"")*))" *+(?:[:=] *+|(?=[+-]?[0-9]))(.+)')
 _ALL_NOTES = re.compile(
     r"#|//|(?:notes?|background|history|description|appearance|gear|equipment|inventory|"
     r"prerequisites?|requires) *:"
@@ -59,7 +59,7 @@ _NUMERIC = rf"(?:[+-] ?)?\d|[dD]\d|[x×]\d|[{DOTS}]"
 _VALUE = re.compile(
     rf"(?:(?<=[ :=—)])|(?<=\.\.|__)|(?<=[^\W0-9])(?=[+{DOTS}]|-\d++%?(?: |$))|^)"
     rf"(?!- \d|\d++(?:st|nd|rd|th)\b|\d++:(?!\d))(?:{_NUMERIC})[^ ]*+"
-    rf"(?: (?:(?:[-+*/=]|of|out of) )?(?:{_NUMERIC}|/\d)[^ ]*+| %| \(_*\)| \[_*\]|(?<=/) \d++)*+"
+    rf"(?>(?: (?:(?:[-+*/=]|of|out of) )?(?:{_NUMERIC}|/\d)[^ ]*+| %| \(_*\)| \[_*\]|(?<=/) \d++)*)"
 )
 _IN_BRACKETS = re.compile(r"([^\d:=]*[^\W0-9]|[^\d:=]*\)):? ?[(\[] ?([x×+-]?[0-9]{1,3} ?%?) ?[)\]]")
 _GLUED = re.compile(r"(?<![^ ])([A-Z][A-Za-z]{0,2})([0-9]{2}%?)(?![^ ])(?! ?[:=]| [+-]?[0-9])")

@@ -16,17 +16,20 @@ from rolls.dice.sheets.formatting import Line, plain_line
 from rolls.dice.sheets.lines import SECTION, is_name, is_whole_line
 from rolls.dice.text import tidy
 
-_VALUE = rf"(?:[+-] ?)?[.,]?\d[^\s(]*+(?: ?/ ?\d++| (?:of|or) \d++%?| %)*+|[{DOTS}](?: ?[{DOTS}])*+"
+_VALUE = (
+    r"(?:[+-] ?)?[.,]?\d[^\s(]*+(?>(?: ?/ ?\d++| (?:of|or) \d++%?| %)*)"
+    rf"|[{DOTS}](?>(?: ?[{DOTS}])*)"
+)
 _CELL = re.compile(
-    rf"(?!\d++(?:st|nd|rd|th)\b)(?:{_VALUE}|\(\d++\) ?\d++|\d{{1,3}}(?: \d{{3}})++)"
-    rf"(?: ?(?:{BRACKETS}))*+"
+    rf"(?!\d++(?:st|nd|rd|th)\b)(?:{_VALUE}|\(\d++\) ?\d++|\d{{1,3}}(?>(?: \d{{3}})+))"
+    rf"(?>(?: ?(?:{BRACKETS}))*)"
     r"|#[A-Z/0]+[!?]|#N/A"
 )
-_IN_A_PROFILE = re.compile(rf"(?:{_VALUE}|[dD]\d++\S*+)(?: ?(?:{BRACKETS}))*+|\S++")
+_IN_A_PROFILE = re.compile(rf"(?:{_VALUE}|[dD]\d++\S*+)(?>(?: ?(?:{BRACKETS}))*)|\S++")
 _NAME_IN_A_PROFILE = re.compile(
     r"\S++(?: (?:skill|points|class|rating|factor|pool|dice|bonus|level)\b)?", re.IGNORECASE
 )
-_OVER_A_PROFILE = re.compile(r"(?:\s*+\(\d{1,2}\))++\s*+")
+_OVER_A_PROFILE = re.compile(r"(?>(?:\s*+\(\d{1,2}\))+)\s*+")
 _NO_VALUE = re.compile(r"[-—–?xX*]+|n/a")
 _RULE = re.compile(r"[\s|+:=_—–\u2500-\u257f-]*+")
 _WIDE_SPACE = re.compile(r"\s{2,}+(?![(\s])")
@@ -176,7 +179,7 @@ def _split(mark: str, lines: list[Line], place: int) -> tuple[Row, int]:
     cells = typed.replace("&nbsp;", " ").split(mark)
     if mark == "|":
         # A leading sign sets a cell's style, on RPoL and on wikis.
-        cells = re.split(r"\|(?:[!<>^=]|_\.)*+", typed.strip())[not cells[0].strip() :]
+        cells = re.split(r"\|(?>(?:[!<>^=]|_\.)*)", typed.strip())[not cells[0].strip() :]
     elif '"' in line.typed:
         following = (each.typed + "\n" for each in lines[place : place + _MOST_LINES_IN_A_CELL])
         # Strict, so that a stray quote cannot swallow the rows after it.

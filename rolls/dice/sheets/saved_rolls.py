@@ -13,7 +13,7 @@ from rolls.dice.sheets.values import clean_name, is_clean_name
 from rolls.dice.text import tidy
 
 _NAME = re.compile(
-    r"((?:\[[^\[\]]{0,50}\]|[^\[:=]){1,150}+)([:=])((?:\[/\w+\]|\*\*)*+)\s*+(.+)", re.DOTALL
+    r"((?>(?:\[[^\[\]]{0,50}\]|[^\[:=]){1,150}))([:=])((?>(?:\[/\w+\]|\*\*)*))\s*+(.+)", re.DOTALL
 )
 _TAG = re.compile(r"\[ *(\w+)([ =\]])")
 _HIDDEN = re.compile(r"^(?:secret|gm) +", re.IGNORECASE)

@@ -10,15 +10,15 @@ _NUMBER = r"(?:[0-9]++|\{[^{}]*+\})"
 _DIE = rf"(?:{_NUMBER} *+)?d *+(?:{_NUMBER}|%|f)"
 _WHOLE_WORD = r"(?:(?![a-z'])|(?=cs *[<>]))"
 _NOTATION = (
-    rf"(?: *+(?:ro? *+{_NUMBER}|!|(?:k[hl]?|d[hl]){_WHOLE_WORD} *+{_NUMBER}"
-    rf"|(?:k[hl]?|d[hl]){_WHOLE_WORD}|(?:cs *+)?[<>=]++ *+-?{_NUMBER}))*+"
+    rf"(?>(?: *+(?:ro? *+{_NUMBER}|!|(?:k[hl]?|d[hl]){_WHOLE_WORD} *+{_NUMBER}"
+    rf"|(?:k[hl]?|d[hl]){_WHOLE_WORD}|(?:cs *+)?[<>=]++ *+-?{_NUMBER}))*)"
 )
-_OPERAND = rf"[ (-]*+(?:{_DIE}{_NOTATION}|{_NUMBER})(?: *+\))*+"
+_OPERAND = rf"[ (-]*+(?:{_DIE}{_NOTATION}|{_NUMBER})(?>(?: *+\))*)"
 _ROLL = (
-    rf"(?: *+{_NUMBER} *+x)?{_OPERAND}(?: *+[-+*/]{_OPERAND})*+"
+    rf"(?: *+{_NUMBER} *+x)?{_OPERAND}(?>(?: *+[-+*/]{_OPERAND})*)"
     rf"(?: *+{VERSUS}[ <>=-]*+{_NUMBER})?"
 )
-_ROLLS = re.compile(rf"{_ROLL}(?: *+,(?=[ (-]*+(?:{_NUMBER} *+x *+)?{_DIE}){_ROLL})*+", _FLAGS)
+_ROLLS = re.compile(rf"{_ROLL}(?>(?: *+,(?=[ (-]*+(?:{_NUMBER} *+x *+)?{_DIE}){_ROLL})*)", _FLAGS)
 _SIDES = r"(?:[0-9%{]|f(?:k[hl]?|d[hl]|ro?|cs)?(?![a-z]))"
 # Spaces may part a die only where a count or a sign leads it: `Plan D 30` is a skill.
 _HAS_DIE = re.compile(
