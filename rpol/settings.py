@@ -152,6 +152,7 @@ if RPOL_URL:
     CSRF_TRUSTED_ORIGINS = [RPOL_URL]
 
 # Browsers share cookies between the ports of a host, so each instance names its own.
+SESSION_ENGINE = "rpol.accounts.sessions"
 SESSION_COOKIE_NAME = f"rpol_{RPOL_INSTANCE}_session"
 CSRF_COOKIE_NAME = f"rpol_{RPOL_INSTANCE}_csrf"
 CSRF_FAILURE_VIEW = "rpol.errors.csrf_failure"

@@ -106,6 +106,17 @@ class Composer:
             if may_post_as(self.reader, each) and may_speak_in(self.reader, self.thread, each)
         ]
 
+    @property
+    def own_voices(self) -> list[Character]:
+        return [each for each in self.voices if each.player_id in (None, self.reader.user_id)]
+
+    @property
+    def players_voices(self) -> list[Character]:
+        """Those that a GM may stand in for."""
+        if not self.reader.is_gm or self.thread.applicant_id:
+            return []
+        return [each for each in self.voices if each.player_id not in (None, self.reader.user_id)]
+
     @cached_property
     def sheet_panel(self) -> SheetPanel | None:
         """For the character that Post as shows."""

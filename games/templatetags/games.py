@@ -10,6 +10,7 @@ from django.utils.text import capfirst
 
 from games import links
 from games.access.readers import Reader
+from games.composing.composer import Composer
 from games.composing.roll_offers import buttons_for
 from games.composing.saved_faults import saved_faults
 from games.markup.labels import group_label
@@ -24,12 +25,14 @@ from games.reading.sheets import ShownSheet
 from games.reading.status_lines import status_lines
 from games.reading.view_as import keeping_view
 from games.views.articles import Articles
+from games.views.composer import notice_html
 from rolls.dice import registry
 from rolls.display import roll_html
 from rolls.macros import macros
 
 register = template.Library()
 
+register.simple_tag(links.path_to)
 register.simple_tag(portrait_html, name="portrait")
 register.filter(keeping_view)
 register.filter(pitch_html)
@@ -44,6 +47,13 @@ def articles(
     reader: Reader, posts: list[ShownPost], why_not: str | None, first_unread: ShownPost | None
 ) -> SafeString:
     return Articles(reader, may_reply=not why_not).draw(posts, first_unread)
+
+
+@register.simple_tag(takes_context=True)
+def composer_form(context: template.RequestContext, composer: Composer) -> SafeString:
+    notice = notice_html(composer) if composer.refusal or composer.newcomers else ""
+    draw = macros("games/composer.html").composer_form
+    return SafeString(draw(composer, context.request, context["csrf_token"], notice, NAME_LENGTH))
 
 
 @register.simple_tag(takes_context=True)

@@ -1,7 +1,8 @@
 """Posts as they stand in a thread: what games/jinja2/games/articles.html draws them with."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -10,23 +11,45 @@ from django.utils.safestring import SafeString
 
 from games.access.posts import is_author
 from games.access.readers import Reader
-from games.composing.roll_offers import Offer, offers_under
+from games.composing.roll_offers import offers_under
 from games.links import path_to
 from games.portraits import portrait_html
-from games.reading.posts import ShownPost
+from games.reading.posts import ShownPost, Stamp
 from games.reading.view_as import keeping_view
 from rolls.macros import macros
 
 _TEMPLATE = "games/articles.html"
+# Together these bound the memory that a worker spends on remembering.
+_REMEMBERED = 256
+_LONGEST_REMEMBERED = 6000
 
 
 class _Article(NamedTuple):
-    shown: ShownPost
-    is_narration: bool
-    version: str
+    """All that one reader is shown of a post, and all that drawing it may depend on."""
+
+    key: str
+    thread_id: int
+    label: str
+    created: datetime
+    speaker: str
+    colour: str
+    words: str
+    is_imported: bool
+    stand_in: bool
+    stamp: Stamp | None
+    withheld: bool
+    has_history: bool
+    may_quote: bool
+    may_change: bool
+    may_report: bool
+    query: str
+    zone: tzinfo
+
+
+class _Drawn(NamedTuple):
     html: str
-    offers: list[Offer]
     footer: str
+    version: str
 
 
 class _Time(NamedTuple):
@@ -34,67 +57,49 @@ class _Time(NamedTuple):
     shown: str
 
 
-class _Links(NamedTuple):
-    """Each is empty unless this reader may use it."""
-
-    history: str = ""
-    quote: str = ""
-    edit: str = ""
-    delete: str = ""
-    report: str = ""
-
-
 class Articles:
     def __init__(self, reader: Reader, *, may_reply: bool) -> None:
         self.reader = reader
-        self.may_reply = may_reply
         self.may_act = reader.user_id is not None and not reader.viewing_as
+        self.may_reply = self.may_act and may_reply
         self.query = reader.query
         self._zone = timezone.get_current_timezone()
         self._speakers: dict[tuple[object, ...], str] = {}
 
     def draw(self, posts: Sequence[ShownPost], first_unread: ShownPost | None) -> SafeString:
-        return SafeString(macros(_TEMPLATE).articles(map(self._article, posts), first_unread))
+        rows = (
+            (shown, self._drawn(shown), offers_under(shown) if self.may_reply else [])
+            for shown in posts
+        )
+        return SafeString(macros(_TEMPLATE).articles(rows, first_unread))
 
     def version(self, shown: ShownPost) -> str:
         """Changes whenever what this reader sees of the post does, and only then."""
-        return self._article(shown).version
+        return self._drawn(shown).version
 
-    def _article(self, shown: ShownPost) -> _Article:
-        post, character, parts = shown.post, shown.character, macros(_TEMPLATE)
-        html = parts.inside(
-            self._speaker(shown),
-            path_to("post", post.key) + self.query,
-            post.label,
-            self._time(post.created),
-            character and character.colour,
-            keeping_view(shown.html, self.reader),
+    def _drawn(self, shown: ShownPost) -> _Drawn:
+        post, character, has_text = shown.post, shown.character, bool(shown.tree)
+        article = _Article(
+            key=post.key,
+            thread_id=post.thread_id,
+            label=post.label,
+            created=post.created,
+            speaker=self._speaker(shown),
+            colour=character.colour if character else "",
+            words=keeping_view(shown.html, self.reader),
+            is_imported=post.is_imported,
+            stand_in=post.stand_in,
+            stamp=shown.stamp,
+            withheld=shown.withheld,
+            has_history=shown.has_history,
+            may_quote=self.may_reply and has_text,
+            may_change=self.may_act and shown.may_change,
+            may_report=self.may_act and has_text and not is_author(self.reader, post),
+            query=self.query,
+            zone=self._zone,
         )
-        footer = parts.foot(shown, shown.stamp and self._time(shown.stamp.time), self._links(shown))
-        # Offers are no part of its version, as they go when it has merely aged.
-        version = f"{crc32(footer.encode(), crc32(html.encode())):x}"
-        offers = offers_under(shown) if self.may_act and self.may_reply else []
-        is_narration = bool(character and character.is_narrator)
-        return _Article(shown, is_narration, version, html, offers, footer)
-
-    def _time(self, moment: datetime) -> _Time:
-        local = moment.astimezone(self._zone)
-        return _Time(local.isoformat(timespec="seconds"), f"{local.day} {local:%b %Y, %H:%M}")
-
-    def _links(self, shown: ShownPost) -> _Links:
-        post, key = shown.post, shown.post.key
-        history = path_to("post_history", key) + self.query if shown.has_history else ""
-        if not self.may_act:
-            return _Links(history)
-        may_quote, may_change = shown.tree and self.may_reply, shown.may_change
-        may_report = shown.tree and not is_author(self.reader, post)
-        return _Links(
-            history,
-            quote=f"{path_to('reply', post.thread_id)}?quote={key}" if may_quote else "",
-            edit=path_to("edit_post", key) if may_change else "",
-            delete=path_to("delete_post", key) if may_change else "",
-            report=path_to("report_post", key) if may_report else "",
-        )
+        draw = _draw if len(article.words) <= _LONGEST_REMEMBERED else _draw.__wrapped__
+        return draw(article)
 
     def _speaker(self, shown: ShownPost) -> str:
         """Drawn once for all of a speaker's posts on the page."""
@@ -107,3 +112,18 @@ class Articles:
             portrait = portrait_html(character, post.name)
             self._speakers[key] = macros(_TEMPLATE).speaker(portrait, post.name, url, lines)
         return self._speakers[key]
+
+
+@lru_cache(_REMEMBERED)
+def _draw(article: _Article) -> _Drawn:
+    """Remembered, as an open thread asks again and again whether its posts have changed."""
+    parts = macros(_TEMPLATE)
+    html = parts.inside(article, _time(article.created, article.zone), path_to)
+    footer = parts.foot(article, article.stamp and _time(article.stamp.time, article.zone), path_to)
+    # Offers are no part of its version, as they go when it has merely aged.
+    return _Drawn(html, footer, f"{crc32(footer.encode(), crc32(html.encode())):x}")
+
+
+def _time(moment: datetime, zone: tzinfo) -> _Time:
+    local = moment.astimezone(zone)
+    return _Time(local.isoformat(timespec="seconds"), f"{local.day} {local:%b %Y, %H:%M}")

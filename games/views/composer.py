@@ -252,11 +252,11 @@ def _live_preview(request: HttpRequest, composer: Composer) -> HttpResponse:
 
 
 def composer_page(request: HttpRequest, composer: Composer, status: int = 200) -> HttpResponse:
-    context = {"reader": composer.reader, "composer": composer}
     if not by_script(request):
+        context = {"reader": composer.reader, "composer": composer}
         return render(request, "games/compose.html", context, status=status)
     state = {
-        "notice": render_to_string("games/composer/notice.html", context),
+        "notice": notice_html(composer),
         "text": composer.text,
         "joined": bool(composer.clashes),
         "key": composer.key,
@@ -264,6 +264,12 @@ def composer_page(request: HttpRequest, composer: Composer, status: int = 200) -
         "seen": str(composer.seen or ""),
     }
     return JsonResponse(state, status=status)
+
+
+def notice_html(composer: Composer) -> str:
+    """Why the post has not gone yet."""
+    context = {"reader": composer.reader, "composer": composer}
+    return render_to_string("games/composer/notice.html", context)
 
 
 def by_script(request: HttpRequest) -> bool:
