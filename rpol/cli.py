@@ -13,6 +13,7 @@ import django
 from django.core.management import BaseCommand, CommandError, get_commands, load_command_class
 from django.db import DatabaseError, connections
 
+from rolls.stack import with_stack_room
 from rpol.environment import SetupError
 
 WRONG_CALL = 2
@@ -71,7 +72,7 @@ def main() -> None:
         # Output is not always UTF-8, least of all on Windows. Python does the same for stderr.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _dispatch(_pick_instance(sys.argv[1:]))
+        with_stack_room(_dispatch, _pick_instance(sys.argv[1:]))
         sys.stdout.flush()
     except SetupError as error:
         _fail(str(error), WRONG_CALL)

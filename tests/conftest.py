@@ -3,12 +3,14 @@
 import gc
 
 import pytest
+from _pytest import runner
 from django.core.cache import cache
 from django.core.management.commands import flush
 from django.db import connections
 from hypothesis import settings as hypothesis_settings
 
 from rolls.ledger import triggers
+from rolls.stack import with_stack_room
 
 pytest.register_assert_rewrite("tests.cast", "tests.faults.play", "tests.rpol.processes")
 
@@ -46,6 +48,10 @@ def pytest_collection_finish():
     """Searching every loaded module for garbage, again and again, slows the whole suite."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def pytest_runtest_protocol(item, nextitem):
+    return with_stack_room(runner.pytest_runtest_protocol, item, nextitem)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from time import thread_time
 from typing import Any
@@ -13,6 +12,7 @@ from rolls.dice.arguments import read_arguments
 from rolls.dice.running import storable
 from rolls.releases.probing import Probe, Throw, Throws, probes_of
 from rolls.releases.watchdog import NeverEnds, stopped_after
+from rolls.stack import with_stack_room
 
 SECONDS_ALLOWED = 10
 
@@ -51,10 +51,7 @@ def fingerprint(roller: Roller) -> str | None:
     """Such as `3f9a-0c12-77be-d410`, or None if the roller does not end or is malformed."""
     if not is_remembered(roller):
         try:
-            # On a stack of its own. At some depths CPython maps and frees a block of its stack for
-            # every call, and a roller then runs ten times slower.
-            with ThreadPoolExecutor(1) as thread:
-                _remembered[roller] = thread.submit(_take_in_time, roller).result()
+            _remembered[roller] = with_stack_room(_take_in_time, roller)
         except NeverEnds:
             return None
     return _remembered[roller]
