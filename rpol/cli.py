@@ -1,6 +1,7 @@
 """The `rpol` command: picks the instance, readies its database, and runs a management command."""
 
 import difflib
+import gc
 import os
 import sys
 import textwrap
@@ -68,6 +69,8 @@ check, migrate and shell, work too."""
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "rpol.settings"
+    # At Python's 700, a page or a migration spends up to a sixth of its time looking for garbage.
+    gc.set_threshold(20_000)
     if isinstance(sys.stdout, TextIOWrapper):
         # Output is not always UTF-8, least of all on Windows. Python does the same for stderr.
         sys.stdout.reconfigure(errors="backslashreplace")
