@@ -14,6 +14,7 @@ from django.core.management import call_command
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.state import ProjectState
 from django.utils import timezone
 
 from rpol.environment import SetupError, read_environment
@@ -181,10 +182,25 @@ def _migrate() -> None:
     loader = executor.loader
     refuse_newer_database(loader)
     if executor.migration_plan(loader.graph.leaf_nodes()):
-        if loader.applied_migrations and connection.vendor == "sqlite":
+        if not loader.applied_migrations:
+            create_tables(executor)
+        elif connection.vendor == "sqlite":
             _save_copy()
         call_command("migrate", interactive=False, verbosity=0)
     call_command("createcachetable", verbosity=0)
+
+
+def create_tables(executor: MigrationExecutor) -> ProjectState:
+    """Make in an empty database what all the migrations would. Replaying them takes seconds."""
+    state = executor.loader.project_state()
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in state.apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        for key in sorted(executor.loader.graph.nodes):
+            executor.record_migration(executor.loader.get_migration(*key))
+    return state
 
 
 def refuse_newer_database(loader: MigrationLoader) -> None:

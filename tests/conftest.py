@@ -17,9 +17,7 @@ pytest.register_assert_rewrite("tests.cast", "tests.faults.play", "tests.rpol.pr
 from tests.cast import _table_snapshot, table  # noqa: E402, F401
 from tests.leaks.fixtures import _world_snapshots, world  # noqa: E402, F401
 from tests.rpol.sites import (  # noqa: E402, F401
-    _migrated_file,
     empty_site,
-    migrated_site,
     needs_postgresql,
     shared_site,
     sqlite_only,
@@ -40,7 +38,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         fixtures = set(item.fixturenames)
         has_a_database = fixtures & WITH_A_DATABASE or item.get_closest_marker("django_db")
-        if has_a_database and not fixtures & ONE_DATABASE_IS_ENOUGH:
+        one_is_enough = fixtures & ONE_DATABASE_IS_ENOUGH or item.get_closest_marker("one_database")
+        if has_a_database and not one_is_enough:
             item.add_marker("postgresql")
 
 

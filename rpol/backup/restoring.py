@@ -75,7 +75,8 @@ def _holds_data() -> bool:
 def _load(path: Path, header: archive.Header) -> None:
     executor = _executor()
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    state = executor.migrate([], [step for step in plan if str(step[0]) in header.migrations])
+    applied = [step for step in plan if str(step[0]) in header.migrations]
+    state = database.create_tables(executor) if applied == plan else executor.migrate([], applied)
     try:
         with transaction.atomic():
             tables.load(state.apps, archive.records(path))

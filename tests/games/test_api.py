@@ -10,6 +10,7 @@ from jsonschema import validate
 from games.api import base
 
 
+@pytest.mark.one_database
 def test_the_schema_is_valid_and_has_no_warnings(db):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=StringIO())
 

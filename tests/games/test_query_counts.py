@@ -4,6 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+pytestmark = pytest.mark.one_database
+
 ROLLS = "[lug]3+2 vs 7[/lug] [roll]2d6[/roll] [stat]WS[/stat]"
 
 

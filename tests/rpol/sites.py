@@ -2,9 +2,6 @@
 
 import os
 import secrets
-import shutil
-import sqlite3
-from contextlib import closing
 from urllib.parse import urlsplit
 
 import psycopg
@@ -12,7 +9,6 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
-from rpol.database import STAMP_TABLE
 from tests.rpol.processes import Site
 
 
@@ -57,27 +53,3 @@ def empty_site(tmp_path):
         url = _on_the_same_server(name)
         yield Site(tmp_path / "empty", RPOL_DATABASE_URL=url, RPOL_SECRET=secret)
         server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@pytest.fixture(scope="session")
-def _migrated_file(sqlite_only, django_db_setup, django_db_blocker, tmp_path_factory):
-    path = tmp_path_factory.mktemp("migrated") / "rpol.sqlite3"
-    with django_db_blocker.unblock(), connection.cursor() as cursor:
-        cursor.execute("VACUUM INTO %s", [str(path)])
-    with closing(sqlite3.connect(path)) as copy:
-        copy.execute(f"DROP TABLE IF EXISTS {STAMP_TABLE}")
-    return path
-
-
-@pytest.fixture
-def migrated_site(_migrated_file, db, tmp_path):
-    """Makes a site whose instances have empty tables already, as migrating takes seconds."""
-
-    def make(*instances):
-        site = Site(tmp_path / "migrated")
-        for instance in instances:
-            (site.data_dir / instance).mkdir(parents=True)
-            shutil.copy(_migrated_file, site.data_dir / instance)
-        return site
-
-    return make

@@ -37,8 +37,7 @@ def test_from_an_empty_folder_to_an_admin_using_the_api(empty_site):
     assert token not in server.log
 
 
-def test_the_demo_has_sample_players_and_its_own_data(migrated_site):
-    site = migrated_site("demo")
+def test_the_demo_has_sample_players_and_its_own_data(site):
     with site.serving("--demo", RPOL_URL="https://example.org") as server:
         action = re.search(r'action="(/accounts/demo/[^"]+)"', server.get("/").text)[1]
         assert "Log out" in server.submit("/", action=action).text

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from tests.factories import PASSWORD
 from tests.rolls.lab.plugins import hidden, section, words
 from tests.rolls.lab.test_packages import EXAMPLE
-from tests.rpol.processes import assert_wrong_call
+from tests.rpol.processes import Site, assert_wrong_call
 
 TAG = "[wfrp]51[/wfrp]"
 PASSWORDS = {"password1": PASSWORD, "password2": PASSWORD}
@@ -33,8 +33,8 @@ def api(server, token, path, **body):
     return server.get(f"/api/v1/{path}", json.dumps(body).encode() if body else None, headers)
 
 
-def test_from_install_through_beta_to_a_verified_roll_on_live(migrated_site, tmp_path):
-    site, installed = migrated_site("live", "beta"), install_example(tmp_path / "packages")
+def test_from_install_through_beta_to_a_verified_roll_on_live(tmp_path):
+    site, installed = Site(tmp_path / "data"), install_example(tmp_path / "packages")
     with ThreadPoolExecutor() as pool:
         listed = pool.submit(site.run, "rollers", "list", **installed)
         with site.serving("--beta", **installed) as beta, site.serving(**installed) as live:
