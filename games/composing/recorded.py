@@ -11,10 +11,10 @@ from games.audiences import audience_of, read_rule
 from games.composing.context import PostContext
 from games.markup import Audience
 from games.markup.effects import APPLIED, ASKED, CHANGED, ROLLED, Chain, Earlier, Reference
-from games.models import PostedRoll, RollRequest
+from games.models import Character, PostedRoll, RollRequest
 from games.reading.effects import ShownEffect, load_effects
 from games.reading.rolls import ShownRoll, show_rolls, with_records
-from rolls.dice import Refusal, registry
+from rolls.dice import Actor, Refusal, registry
 from rolls.dice.table import Visibility
 from rolls.models import Roll
 
@@ -27,6 +27,7 @@ class Recorded:
     # Each roll that the text has been given a chain for, by its id.
     rolls: dict[str, ShownRoll] = field(default_factory=dict)
     _open: dict[str, Chain] = field(default_factory=dict)
+    _actors: dict[tuple[int, bool], Actor] = field(default_factory=dict)
 
     def open_chain(self, roll_id: str) -> Chain:
         """A roll as it stands, if the writer may give it a second chance here."""
@@ -91,6 +92,14 @@ class Recorded:
         self.rolls |= {each.id: each for each in shown}
         return shown
 
+    def _actor(self, character: Character, player_will_see: bool) -> Actor:
+        """Merging a sheet is slow, and a post may hold a hundred rolls of one character's."""
+        key = (character.pk, player_will_see)
+        if key not in self._actors:
+            actor = self.context.actor_of(character)
+            self._actors[key] = actor.as_its_player_knows_it() if player_will_see else actor
+        return self._actors[key]
+
     def _chain(self, roll: ShownRoll, record: Mapping[str, Any]) -> Chain:
         reader, posted = self.context.reader, roll.posted
         visibility = _HIDDEN.get(posted.visibility, "open")
@@ -98,10 +107,8 @@ class Recorded:
             visibility = "gm"
         actor = None
         if may_use_sheet(reader, posted.character) and not posted.character.retired:
-            actor = self.context.actor_of(posted.character)
-            if record["by"] != "gm" or posted.also_for_id or roll.revealed:
-                # Its player will see whatever becomes of it.
-                actor = actor.as_its_player_knows_it()
+            player_will_see = bool(record["by"] != "gm" or posted.also_for_id or roll.revealed)
+            actor = self._actor(posted.character, player_will_see)
         return Chain(
             actor=actor,
             roller=registry().get(record["roller"], record["version"]),
