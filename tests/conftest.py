@@ -5,6 +5,7 @@ import gc
 import pytest
 from _pytest import runner
 from django.core.cache import cache
+from django.core.management import call_command
 from django.core.management.commands import flush
 from django.db import connections
 from hypothesis import settings as hypothesis_settings
@@ -51,6 +52,13 @@ def pytest_collection_finish():
 
 def pytest_runtest_protocol(item, nextitem):
     return with_stack_room(runner.pytest_runtest_protocol, item, nextitem)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Backups name the migrations, and a server that shares this database looks for them."""
+    with django_db_blocker.unblock():
+        call_command("migrate", fake=True, verbosity=0)
 
 
 @pytest.fixture(scope="session", autouse=True)

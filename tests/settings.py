@@ -20,10 +20,12 @@ from rpol.settings import DATABASES, RPOL_RATE_LIMITS, STORAGES  # noqa: E402
 
 _database = DATABASES["default"]
 _database["CONN_MAX_AGE"] = 0
+# Tables are made directly, as a new site's are. test_new_tables.py holds them to the migrations.
+_database["TEST"] = {"MIGRATE": False}
 if "sqlite" in _database["ENGINE"]:
     # A file, because threads cannot write to one database in memory.
     _database["NAME"] = f"{_data_dir}/unused.sqlite3"
-    _database["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
+    _database["TEST"]["NAME"] = f"{_data_dir}/test.sqlite3"
 
 # Still counted, so that queries are as in use. A test of a limit sets its own.
 RPOL_RATE_LIMITS = dict.fromkeys(RPOL_RATE_LIMITS, 1_000_000)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import psycopg
@@ -43,13 +44,19 @@ def shared_site(transactional_db, tmp_path):
 
 @pytest.fixture
 def empty_site(tmp_path):
+    with empty_site_in(tmp_path / "empty") as site:
+        yield site
+
+
+@contextmanager
+def empty_site_in(folder):
     """A site with no tables yet, and a secret that is not the suite's."""
     if connection.vendor == "sqlite":
-        yield Site(tmp_path / "empty")
+        yield Site(folder)
         return
     name, secret = f"test_rpol_{secrets.token_hex(6)}", secrets.token_hex(32)
     with psycopg.connect(_on_the_same_server("postgres"), autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name}")
         url = _on_the_same_server(name)
-        yield Site(tmp_path / "empty", RPOL_DATABASE_URL=url, RPOL_SECRET=secret)
+        yield Site(folder, RPOL_DATABASE_URL=url, RPOL_SECRET=secret)
         server.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -1,18 +1,18 @@
-"""A first start makes its tables directly, and the suite's own were made by the migrations."""
+"""A first start makes its tables directly, and `rpol migrate` makes them step by step."""
 
 import json
 
 from django.db import connection
 
 from rolls.ledger import triggers
-from rpol.database import STAMP_TABLE
+from tests.rpol.sites import empty_site_in
 
 SHOW = f"import json; from {__name__} import layout; print(json.dumps(layout()))"
 
 
 def layout():
     with connection.cursor() as cursor:
-        names = set(connection.introspection.table_names()) - {STAMP_TABLE}
+        names = connection.introspection.table_names()
         tables = {name: describe(cursor, name) for name in names}
     return tables | {"missing triggers": triggers.missing(connection)}
 
@@ -28,8 +28,16 @@ def describe(cursor, table):
     }
 
 
-def test_a_new_site_has_all_that_the_migrations_make(db, empty_site):
-    made = json.loads(empty_site.ok("shell", "--no-imports", "--command", SHOW))
+def layout_of(site):
+    return json.loads(site.ok("shell", "--no-imports", "--command", SHOW))
 
-    assert made == layout()
+
+def test_a_new_site_has_all_that_the_migrations_make(empty_site, tmp_path):
+    with empty_site_in(tmp_path / "migrated") as migrated:
+        assert "Applying games.0001_initial" in migrated.ok("migrate")
+        expected = layout_of(migrated)
+
+    made = layout_of(empty_site)
+
+    assert made == expected
     assert "roll_turn_once" in made["rolls_roll"]["constraints"]
