@@ -147,14 +147,15 @@ def _facts_of(record: Record) -> _Facts:
         told.character or "",
         told.reason or told.title or "Roll",
         [] if is_full else kinds,
-        next(iter(amounts_in(record)), None) if _is_an_amount(record) else None,
+        next(iter(amounts_in(record)), None) if _is_an_amount(roller, record) else None,
     )
 
 
-def _is_an_amount(record: Record) -> bool:
-    """A check is not, except in Unknown Armies, where a hit's own dice are its damage."""
-    is_hit = record["roller"] == "ua" and SUCCESS.holds(record)
-    return is_hit or record["result"].get("outcome") is None
+def _is_an_amount(roller: Roller | None, record: Record) -> bool:
+    """A check's total is not, unless its roller says so."""
+    if record["result"].get("outcome") is None:
+        return True
+    return bool(roller and roller.success_is_amount and SUCCESS.holds(record))
 
 
 def _allows(roller: Roller, record: Record, kind: str) -> bool:

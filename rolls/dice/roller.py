@@ -129,6 +129,9 @@ class Roller:
     flip: Callable[[Roll], Inputs] | None = None
     use: Callable[[Roll, Inputs], Inputs] | None = None
 
+    # Whether a success's total is also an amount, such as damage, that a GM may apply.
+    success_is_amount: bool = False
+
 
 def write_arguments(roller: Roller, values: Mapping[str, str]) -> str:
     """The arguments that a roll builder's filled boxes stand for."""

@@ -157,6 +157,7 @@ ROLLER = Roller(
     flip=flip,
     use=use,
     branch_total=lambda rolled: int(rolled.result["value"]),
+    success_is_amount=True,
     chat_default=True,
     words_are_reason=True,
     reads_braces=True,

@@ -101,6 +101,16 @@ def test_a_gm_applies_a_total_and_a_hidden_one_stays_hidden(fight):
     assert text == "[set secret @Ann Wounds -9 # Blast]"
 
 
+def test_a_checks_total_is_offered_only_where_its_roller_calls_it_an_amount(fight):
+    checks = "[ua]Fist 90[/ua] " * 8 + "[ua]Fist 1[/ua] " * 8 + HIT
+    rolls = fight.ann.post(fight.thread, checks)["rolls"]
+
+    offered = re.findall(r"/rolls/(\w+)/apply/", fight.gm.page(fight.thread["url"]))
+
+    hits = [each["id"] for each in rolls[:16] if each["result"]["outcome"].endswith("success")]
+    assert offered == hits != []
+
+
 def test_a_gm_runs_the_order_and_gives_clues(fight):
     gm, url = fight.gm, panel(fight, "order")
     fight.add_character("Grell", groups=["Pirates"], sheet={"Per": 40})
