@@ -121,7 +121,7 @@ TEMPLATES = [
             ]
         },
     },
-    # For posts and rolls, which take Django's own engine longer than all the rest of a page.
+    # For posts, rolls and the composer, which Django's own engine draws too slowly.
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "APP_DIRS": True,
