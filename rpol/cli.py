@@ -69,7 +69,7 @@ check, migrate and shell, work too."""
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "rpol.settings"
-    # At Python's 700, a page or a migration spends up to a sixth of its time looking for garbage.
+    # At Python's 700, a thread's page spends 4% to 7% of its time looking for garbage.
     gc.set_threshold(20_000)
     if isinstance(sys.stdout, TextIOWrapper):
         # Output is not always UTF-8, least of all on Windows. Python does the same for stderr.
