@@ -17,6 +17,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.state import ProjectState
 from django.utils import timezone
 
+from rolls.ledger import triggers
 from rpol.environment import SetupError, read_environment
 from rpol.secret import create_secret, derive, read_secret
 
@@ -198,6 +199,8 @@ def create_tables(executor: MigrationExecutor) -> ProjectState:
         for model in state.apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
+        # `migrate` would add them, but a start that is cut short never gets that far.
+        triggers.install(connection)
         for key in sorted(executor.loader.graph.nodes):
             executor.record_migration(executor.loader.get_migration(*key))
     return state

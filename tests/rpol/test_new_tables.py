@@ -5,6 +5,7 @@ import json
 from django.db import connection
 
 from rolls.ledger import triggers
+from tests.rpol.processes import with_changes
 from tests.rpol.sites import empty_site_in
 
 SHOW = f"import json; from {__name__} import layout; print(json.dumps(layout()))"
@@ -41,3 +42,10 @@ def test_a_new_site_has_all_that_the_migrations_make(empty_site, tmp_path):
 
     assert made == expected
     assert "roll_turn_once" in made["rolls_roll"]["constraints"]
+
+
+def test_a_first_start_that_is_cut_short_leaves_the_ledger_guarded(empty_site):
+    dies = "import os, django.core.management as m; m.call_command = lambda *a, **k: os._exit(9)"
+    assert empty_site.run("token", "Ann", program=with_changes(dies)).returncode == 9
+
+    assert layout_of(empty_site)["missing triggers"] == []
