@@ -17,7 +17,6 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.state import ProjectState
 from django.utils import timezone
 
-from rolls.ledger import triggers
 from rpol.environment import SetupError, read_environment
 from rpol.secret import create_secret, derive, read_secret
 
@@ -193,6 +192,8 @@ def _migrate() -> None:
 
 def create_tables(executor: MigrationExecutor) -> ProjectState:
     """Make in an empty database what all the migrations would. Replaying them takes seconds."""
+    from rolls.ledger import triggers  # wsgi.py imports this module before the models can load.
+
     state = executor.loader.project_state()
     executor.recorder.ensure_schema()
     with connection.schema_editor() as editor:

@@ -46,6 +46,11 @@ def test_the_demo_has_sample_players_and_its_own_data(site):
     assert {cookie.name for cookie in server.cookies} == {"rpol_demo_session", "rpol_demo_csrf"}
 
 
+def test_another_wsgi_server_can_load_the_site_from_an_empty_folder(site):
+    site.ok(program=("-c", "from rpol.wsgi import application"))
+    assert (site.data_dir / "live/rpol.sqlite3").exists()
+
+
 def test_the_demo_refuses_to_leave_loopback(site):
     assert_wrong_call(site.run("serve", "--demo", "--host", "0.0.0.0"), "loopback only")
     assert not site.data_dir.exists()
