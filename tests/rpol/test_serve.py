@@ -47,7 +47,8 @@ def test_the_demo_has_sample_players_and_its_own_data(site):
 
 
 def test_another_wsgi_server_can_load_the_site_from_an_empty_folder(site):
-    site.ok(program=("-c", "from rpol.wsgi import application"))
+    load = ("-c", "from rpol.wsgi import application")
+    site.ok(program=load, DJANGO_SETTINGS_MODULE="rpol.settings")
     assert (site.data_dir / "live/rpol.sqlite3").exists()
 
 
