@@ -151,8 +151,8 @@ if RPOL_URL:
     ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
     CSRF_TRUSTED_ORIGINS = [RPOL_URL]
 
-# Browsers share cookies between the ports of a host, so each instance names its own.
 SESSION_ENGINE = "rpol.accounts.sessions"
+# Browsers share cookies between the ports of a host, so each instance names its own.
 SESSION_COOKIE_NAME = f"rpol_{RPOL_INSTANCE}_session"
 CSRF_COOKIE_NAME = f"rpol_{RPOL_INSTANCE}_csrf"
 CSRF_FAILURE_VIEW = "rpol.errors.csrf_failure"
