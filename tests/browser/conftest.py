@@ -2,10 +2,11 @@
 
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 # The shell is the same engine without the window, and starts each page sooner.
 CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -13,6 +14,8 @@ REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
   console.error(`Policy violation: ${event.violatedDirective} ${event.blockedURI}`));
 """
+
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +73,23 @@ def new_page(browser, live_server, sign_in, transactional_db):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def visit(new_page, sign_in, table):
+    """Opens the thread as someone: on a new device, or in a page that is already open."""
+
+    def visit(person, page=None, **options):
+        if page:
+            sign_in(page.context, person)
+        else:
+            page = new_page(signed_in=person, **options)
+        page.goto(urlsplit(table.thread["url"]).path)
+        if options.get("java_script_enabled", True):
+            expect(page.get_by_role("toolbar")).to_be_visible()
+        return page
+
+    return visit
 
 
 def _is_refusal(message):

@@ -11,13 +11,7 @@ from games.models import Game
 from rolls.dice.registry import Registry
 from rolls.ledger import create_ledger
 from rolls.models import Ledger
-from tests.cast import Table
 from tests.games.audit.reading import page_url, roll
-
-
-@pytest.fixture
-def table(transactional_db):
-    return Table.lay()
 
 
 @pytest.fixture

@@ -3,11 +3,9 @@
 import re
 from urllib.parse import urlsplit
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.cast import Table
 from tests.games.test_portraits import saved
 
 PNG = saved(Image.new("RGB", (8, 6)), "PNG")
@@ -18,13 +16,6 @@ HAND_OVER = """(box, [how, bytes]) => {
   const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
   box.dispatchEvent(new (how === "paste" ? ClipboardEvent : DragEvent)(how, options));
 }"""
-
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture
-def table(transactional_db):
-    return Table.lay()
 
 
 def open_editor(new_page, person, url):
