@@ -96,7 +96,8 @@ def _choose_roller(form: Form, arguments: str, sheet: Sheet, table: Table) -> Ro
         )
     elif not (name := table.system or (default_for_chat() if form.chat else "")):
         raise Refusal(
-            "This roll has no dice in it, and the game has no system to read it with.",
+            "This roll has no dice of a kind that the site knows, such as 2d6, d% or 4dF, and the "
+            "game has no system to read it with.",
             example="[roll]2d6+3[/roll] or [lug]3+2[/lug]",
         )
     return installed(name)

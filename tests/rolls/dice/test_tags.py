@@ -145,6 +145,7 @@ REFUSED = {
     "surrogate": ["[roll]1d6 #\ud800[/roll]"],
     "named twice": ["[roll]@Ann, @ann 1d6[/roll]"],
     "its own @": ["[ua]@Ann, Ann Marie 30[/ua]"],
+    "no dice of a kind that the site knows": ["[roll]4dc[/roll]", "[roll 2x Stealth]"],
     "For Guard #2: “WS” is not": ["[stat]@Ann, @Guard #2 WS[/stat]"],
 }
 
