@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rolls.dice.names import Names
+from rolls.dice.name_matching import Names
 from rolls.dice.near_names import nearest_name
 from rolls.dice.refusal import Refusal
 from rolls.dice.table import Actor, Table

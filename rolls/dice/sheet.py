@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import repeat, starmap
 from typing import NamedTuple
 
-from rolls.dice.names import Names, is_characteristic, sheet_key, spellings, without_star
+from rolls.dice.name_matching import Names
+from rolls.dice.names import is_characteristic, sheet_key, spellings, without_star
 from rolls.dice.refusal import Refusal
 from rolls.dice.sheets.contents import SheetContents
 from rolls.dice.text import fold_name, quoted, whole_number

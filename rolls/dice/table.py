@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from rolls.dice.names import Names, squeeze
+from rolls.dice.name_matching import Names, squeeze
 from rolls.dice.registry import registry
 from rolls.dice.reserved import RESERVED
 from rolls.dice.roller import Roller
