@@ -4,9 +4,11 @@ On the two hot paths, reading a thread and posting, Django spends several times 
 queryset into SQL than the database spends answering it. Only the SQL is kept, never any rows.
 """
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache, wraps
+from itertools import count, islice
 from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -52,9 +54,14 @@ class _Argument:
     def _refuse(self, *others: object) -> NoReturn:
         raise TypeError("A prepared query must pass each argument to the database as it is.")
 
+    def __hash__(self) -> int:
+        """Django hashes its filters. For anyone else, looking one up in a set would just miss."""
+        if not sys._getframe(1).f_globals["__name__"].startswith("django."):
+            self._refuse()
+        return id(self)
+
     # Python itself refuses the rest, such as `*` and `<`, and these would pass or be cryptic.
     __bool__ = __eq__ = __ne__ = __str__ = __format__ = __add__ = __sub__ = _refuse
-    __hash__ = object.__hash__
 
 
 class _Compiled(NamedTuple):
@@ -67,20 +74,24 @@ class _Compiled(NamedTuple):
 def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     """Turn a function that builds a queryset into one that returns its rows.
 
-    Its arguments are positional: ints, strings or lists of ints. If it does anything with one but
-    hand it to Django, or depends on the time, it raises TypeError.
+    Its arguments are positional: ints, strings or lists of ints. It raises TypeError if it does
+    anything with one but hand it to Django, runs a query of its own, or reads the clock. Any other
+    value that it uses is read only once, so pass whatever can change, today's date included.
     """
 
     @lru_cache(128)
     def compile_for(shape: Shape) -> _Compiled:
-        compiled, again = (_compile(build(*_arguments(shape))) for _ in range(2))  # type: ignore[call-arg]
-        if (compiled.sql, compiled.parameters) != (again.sql, again.parameters):
-            raise TypeError("A prepared query must be the same each time that it is built.")
+        samples = list(_samples(shape))
+        with connections[DEFAULT_DB_ALIAS].execute_wrapper(_refuse_query):
+            querysets = build(*_arguments(shape)), build(*samples)  # type: ignore[call-arg]
+        compiled, expected = map(_compile, querysets)
+        if _filled(compiled, _flat(samples)) != _filled(expected, []):
+            raise TypeError("A prepared query must be the one that Django builds from its values.")
         return compiled
 
     @wraps(build)
     def run(*arguments: Any) -> list[Row]:
-        values = [each for given in arguments for each in _as_list(given)]
+        values = _flat(arguments)
         if [] in arguments or not all(type(each) in (int, str) for each in values):
             # Django answers these by changing the SQL.
             return list(build(*arguments))  # type: ignore[call-arg]
@@ -103,10 +114,23 @@ def _compile(queryset: QuerySet[Any, Any]) -> _Compiled:
     return _Compiled(queryset, compiler, sql, tuple(parameters))
 
 
-def _fetch(compiled: _Compiled, values: list[Any]) -> list[Any]:
-    parameters = [
+def _refuse_query(*query: object) -> NoReturn:
+    raise TypeError("A prepared query must not run another while it is built. Use a subquery.")
+
+
+def _parameters(compiled: _Compiled, values: list[Any]) -> list[Any]:
+    return [
         values[each.number] if isinstance(each, _Place) else each for each in compiled.parameters
     ]
+
+
+def _filled(compiled: _Compiled, values: list[Any]) -> tuple[str, list[Any]]:
+    """Django puts brackets round an expression, and none round a plain value."""
+    return compiled.sql.replace("(%s)", "%s"), _parameters(compiled, values)
+
+
+def _fetch(compiled: _Compiled, values: list[Any]) -> list[Any]:
+    parameters = _parameters(compiled, values)
     # Copies, because threads share the originals and each has its own connection.
     compiler, queryset = copy(compiled.compiler), compiled.queryset.all()
     compiler.connection = connections[DEFAULT_DB_ALIAS]
@@ -134,5 +158,15 @@ def _arguments(shape: Shape) -> Iterator[Any]:
         yield _Argument(parameter)
 
 
-def _as_list(given: Any) -> list[Any]:
-    return given if isinstance(given, list) else [given]
+def _samples(shape: Shape) -> Iterator[Any]:
+    """Values that all differ, and that a lookup would change if it changes any."""
+    numbers = count(1001)
+    for kind in shape:
+        if isinstance(kind, int):
+            yield list(islice(numbers, kind))
+        else:
+            yield next(numbers) if kind is int else f" aB_% {next(numbers)} "
+
+
+def _flat(arguments: Iterable[Any]) -> list[Any]:
+    return [each for given in arguments for each in (given if isinstance(given, list) else [given])]

@@ -5,6 +5,7 @@ from time import perf_counter_ns
 import pytest
 
 from games.models import Character
+from rolls.fields import model_field
 from rolls.prepared import prepared
 
 
@@ -48,12 +49,16 @@ def test_it_never_remembers_rows(table):
         lambda n: max(n, 1),
         lambda n: n or 1,
         lambda n: 1 if n == 2 else n,
+        lambda n: 1 if n in {2, 3} else n,
+        lambda n: {2: 3}.get(n, 1),
+        lambda n: n if isinstance(n, int) else 1,
+        lambda n: Character.objects.count(),
         lambda n: int(n),
         lambda n: f"{n}0",
         lambda n: perf_counter_ns() % 2**31,  # Django drops a bound that no column could reach.
     ],
 )
-def test_a_builder_that_looks_at_an_argument_or_the_time_is_refused(db, change):
+def test_a_builder_that_looks_at_an_argument_the_rows_or_the_time_is_refused(db, change):
     def build(number):
         return Character.objects.filter(number__gte=number, number__lte=change(number))
 
@@ -74,3 +79,17 @@ def test_excluding_nothing_keeps_every_row(table, numbers):
 def test_a_constant_is_never_taken_for_an_argument(table):
     query = prepared(lambda number: Character.objects.filter(number__range=(number, 2_000_000_000)))
     assert [each.name for each in query(2)] == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize("lookup", sorted(model_field(Character, "name").get_lookups()))
+def test_each_lookup_on_text_is_refused_or_gives_the_same_rows(table, lookup):
+    def build(name):
+        return Character.objects.filter(**{f"name__{lookup}": name}).order_by("pk")
+
+    for name in ("ann", "Ann", "n", "A_n", "%"):
+        try:
+            rows = prepared(build)(name)
+        except (TypeError, ValueError):
+            assert lookup != "exact"
+        else:
+            assert rows == list(build(name))
