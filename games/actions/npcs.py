@@ -70,8 +70,8 @@ def delete_character(*, reader: Reader, character: Character) -> None:
     reader, character = _take(reader, character, "delete a character")
     if reason := why_not_delete_character(reader, character):
         raise Refusal(reason)
-    for circles in (character.groups, character.languages, character.private_threads):
-        circles.clear()
+    for related in (character.groups, character.languages, character.private_threads):
+        related.clear()
     character.invitations.all().delete()
     character.scratchpads.all().delete()
     Asked.objects.filter(character=character).delete()

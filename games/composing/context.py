@@ -139,16 +139,17 @@ class PostContext:
         address = (kind, fold_name(name))
         if address in self._already_addressed:
             return self._already_addressed[address]
-        return (self._characters if kind == "character" else self._circles).get(address)
+        known = self._characters if kind == "character" else self._groups_and_languages
+        return known.get(address)
 
     def known_recipients(self) -> list[Recipient]:
         """A player is told of no group or language but their own."""
-        circles = [
+        own = [
             each
-            for each in self._circles.values()
+            for each in self._groups_and_languages.values()
             if self.reader.is_gm or key_of(each.kind, each.id) in self.reader.keys
         ]
-        return [*self._characters.values(), *circles]
+        return [*self._characters.values(), *own]
 
     @cached_property
     def _already_addressed(self) -> dict[Address, Recipient]:
@@ -162,7 +163,7 @@ class PostContext:
         return _by_address([Recipient("character", c.pk, c.name, c.hidden) for c in self.cast])
 
     @cached_property
-    def _circles(self) -> dict[Address, Recipient]:
+    def _groups_and_languages(self) -> dict[Address, Recipient]:
         game = self.reader.game
         return _by_address(
             [Recipient("group", each.pk, each.name) for each in game.groups.all()]

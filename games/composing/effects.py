@@ -10,7 +10,7 @@ from games.composing.context import PostContext
 from games.markup import Audience
 from games.models import Audience as StoredAudience
 from games.models import Post
-from games.turns.turn import Effect, Turn
+from games.turns.turn import PlayableEffect, Turn
 
 
 class Posting(Protocol):
@@ -33,7 +33,7 @@ class Posting(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class GameEffect(Effect):
+class GameEffect(PlayableEffect):
     def preview(self) -> str:
         """The HTML that stands for it until it is posted, if words will not do."""
         return ""

@@ -119,7 +119,7 @@ def _planned(context: PostContext, found: FoundRoll, said: set[str]) -> str:
 def _effect(effect: Effect) -> str:
     if isinstance(effect, GameEffect) and (html := effect.preview()):
         return html
-    words = effect.in_words() if isinstance(effect, turn.Effect) else ""
+    words = effect.in_words() if isinstance(effect, turn.PlayableEffect) else ""
     return format_html('<span class="planned">{}</span>', words) if words else ""
 
 

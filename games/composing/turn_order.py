@@ -147,7 +147,7 @@ class LeaveOrder(_Naming):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class MarkUp(_Naming):
+class SetWhoIsUp(_Naming):
     def in_words(self) -> str:
         return f"Up now: {self.names}"
 
@@ -198,7 +198,7 @@ def read_init(context: PostContext, tag: Tag) -> GameEffect:
     )
 
 
-def read_turn(context: PostContext, tag: Tag) -> MarkUp:
+def read_turn(context: PostContext, tag: Tag) -> SetWhoIsUp:
     text = _checked(context, tag, TURN.name)
     if _is_hidden(tag):
         raise Refusal("The whole thread sees who is up, so this cannot be hidden. Move it out.")
@@ -208,7 +208,7 @@ def read_turn(context: PostContext, tag: Tag) -> MarkUp:
     for player in viewing_as_each(context.reader.game, played):
         if not may_read_thread(player, context.thread):
             raise Refusal(f"{player.viewing_as} cannot read this thread, so could not take a turn.")
-    return MarkUp(audience=(), actors=actors)
+    return SetWhoIsUp(audience=(), actors=actors)
 
 
 def _checked(context: PostContext, tag: Tag, name: str) -> str:

@@ -44,7 +44,7 @@ _BEFORE_ATTRIBUTES = re.compile(rf"""("[^"]*+"|https?://\S++) ++{_ATTRIBUTES.pat
 _SIZE = re.compile(r"([0-9]{1,3}) ?(px|pt|%)?")
 
 
-class Tag(NamedTuple):
+class FormattingTag(NamedTuple):
     """One opening or closing tag. `name` pairs the two; `element` and `value` go in the tree."""
 
     name: str
@@ -55,7 +55,7 @@ class Tag(NamedTuple):
     value: str = ""
 
 
-def formatting_tag(letters: Letters, start: int) -> Tag | None:
+def formatting_tag(letters: Letters, start: int) -> FormattingTag | None:
     """The formatting tag at `start`, if there is one."""
     found = _TAG.match(letters.plain, start)
     if not found:
@@ -75,15 +75,19 @@ def formatting_tag(letters: Letters, start: int) -> Tag | None:
     ):
         return None
     if found[slash]:
-        return None if value else Tag(name, True, *found.span())
+        return None if value else FormattingTag(name, True, *found.span())
     if written in _HEADING_LEVELS:
         is_tag = not value or _ATTRIBUTES.fullmatch(value)
-        return Tag(name, False, *found.span(), name, _HEADING_LEVELS[written]) if is_tag else None
+        return (
+            FormattingTag(name, False, *found.span(), name, _HEADING_LEVELS[written])
+            if is_tag
+            else None
+        )
     if name in ("hr", "br") and value == "/":
         value = ""
     if value and found[sign] == " ":
         if attributes := _ATTRIBUTES.fullmatch(found[setting].strip()):
-            return Tag(name, False, *found.span(), *_from_attributes(name, attributes[0]))
+            return FormattingTag(name, False, *found.span(), *_from_attributes(name, attributes[0]))
         if name not in ("quote", "spoiler", "table", "tr", "th", "td", "img"):
             return None
     if first := _BEFORE_ATTRIBUTES.fullmatch(value):
@@ -91,26 +95,28 @@ def formatting_tag(letters: Letters, start: int) -> Tag | None:
     if written in ("ol", "olist"):
         value = value or "1"
     meaning = _meaning(name, _unquoted(value))
-    return Tag(name, False, *found.span(), *meaning) if meaning else None
+    return FormattingTag(name, False, *found.span(), *meaning) if meaning else None
 
 
-def _tag_with_address(written: str, closes: bool, value: str, start: int, end: int) -> Tag | None:
+def _tag_with_address(
+    written: str, closes: bool, value: str, start: int, end: int
+) -> FormattingTag | None:
     """HTML's link, or its picture, which has no closing tag."""
     if closes:
-        return Tag("url", True, start, end) if written == "a" and not value else None
+        return FormattingTag("url", True, start, end) if written == "a" and not value else None
     given = _attributes(value) if _ATTRIBUTES.fullmatch(plain(value)) else {}
     if written == "a":
         name, address = "url", link_address(given.get("href", ""))
     else:
         name, address = "img", picture_address(given.get("src", ""))
-    return Tag(name, False, start, end, name, address) if address else None
+    return FormattingTag(name, False, start, end, name, address) if address else None
 
 
 def _attributes(written: str) -> dict[str, str]:
     return {key.lower(): _unquoted(value) for key, value in _ATTRIBUTE.findall(written)}
 
 
-def standalone(tag: Tag) -> Node | None:
+def standalone(tag: FormattingTag) -> Node | None:
     """What an opening tag that needs no closing one stands for."""
     if tag.name == "br":
         return "\n"

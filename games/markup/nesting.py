@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from games.markup.addresses import link_address, picture_address
-from games.markup.formatting import Tag, formatting_tag
+from games.markup.formatting import FormattingTag, formatting_tag
 from games.markup.letters import Letters, Span, plain
 from games.markup.limits import MAX_AUDIENCES, MAX_NESTING, MAX_RECIPIENTS
 from games.markup.recipients import LANGUAGE_EXAMPLE, PRIVATE_EXAMPLE
@@ -29,7 +29,7 @@ _CUT = "cut"
 class _Open:
     """`first_part` is set on the rest of a tag that overlaps the end of another."""
 
-    tag: Tag
+    tag: FormattingTag
     children: list[Node] = field(default_factory=list)
     first_part: "_Open | None" = None
     closed: bool = False
@@ -151,7 +151,7 @@ class Nesting:
             )
         return False
 
-    def open_tag(self, tag: Tag) -> bool:
+    def open_tag(self, tag: FormattingTag) -> bool:
         """False if the tag means nothing here, like a cell outside a table."""
         tags = self._scopes[-1].tags
         if holders := _HOLDERS.get(tag.name):
@@ -168,7 +168,7 @@ class Nesting:
         tags.append(_Open(tag))
         return True
 
-    def close_tag(self, tag: Tag) -> bool:
+    def close_tag(self, tag: FormattingTag) -> bool:
         """False if the tag closes nothing, and so is text."""
         scope = self._scopes[-1]
         if tag.name in scope.closed_early:
@@ -192,7 +192,7 @@ class Nesting:
             )
         return False
 
-    def _close_down_to(self, depth: int, closing: Tag) -> None:
+    def _close_down_to(self, depth: int, closing: FormattingTag) -> None:
         scope = self._scopes[-1]
         coming = self._closing_tags_at(closing.end) if len(scope.tags) > depth + 1 else []
         overlapping: dict[str, _Open] = {}
@@ -336,11 +336,11 @@ def _is_blank(tree: Tree) -> bool:
     return all(isinstance(node, str) and not plain(node).strip() for node in tree)
 
 
-def _is_block(tag: Tag) -> bool:
+def _is_block(tag: FormattingTag) -> bool:
     return tag.name in BLOCKS or tag.name in _ROW_GROUPS
 
 
-def _may_overlap(tag: Tag, *, outer: bool = False) -> bool:
+def _may_overlap(tag: FormattingTag, *, outer: bool = False) -> bool:
     """An address is read whole, and a list or a table carries no formatting out of its parts."""
     if tag.name in ("url", "img", "list", "table", *_HOLDERS, *_ROW_GROUPS):
         return False

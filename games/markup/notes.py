@@ -3,7 +3,7 @@
 import re
 
 from games.markup import verbatim
-from games.markup.formatting import VERBATIM, Tag, formatting_tag, standalone
+from games.markup.formatting import VERBATIM, FormattingTag, formatting_tag, standalone
 from games.markup.letters import Letters
 from games.markup.nesting import Nesting
 from games.markup.page_links import read_page_link
@@ -46,7 +46,7 @@ class _Notes:
         if start < end:
             self.nesting.add(self.letters.typed(start, end))
 
-    def _take(self, tag: Tag) -> int | None:
+    def _take(self, tag: FormattingTag) -> int | None:
         """The end of what the tag takes, or None to leave it as text."""
         if tag.closes:
             return tag.end if self.nesting.close_tag(tag) else None

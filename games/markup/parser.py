@@ -8,7 +8,7 @@ from games.markup import effects, verbatim
 from games.markup.branches import branch_lookalike, branch_opening
 from games.markup.draft import Draft
 from games.markup.effects import ROLL, Earlier, Effect, Handler, Reference, TagSyntax
-from games.markup.formatting import TITLED, VERBATIM, Tag, formatting_tag, standalone
+from games.markup.formatting import TITLED, VERBATIM, FormattingTag, formatting_tag, standalone
 from games.markup.game_tags import REFERENCE, REFERENCE_LENGTH
 from games.markup.handling import Handling
 from games.markup.headings import is_heading
@@ -122,7 +122,7 @@ class Parser:
         self.finder = TagFinder(letters, table)
         self.handling = handling
         self.inside_start = 0
-        self.unclosed_verbatim: dict[str, Tag] = {}
+        self.unclosed_verbatim: dict[str, FormattingTag] = {}
 
     def read(self) -> None:
         position = 0
@@ -292,12 +292,12 @@ class Parser:
     def _is_character(self, name: str) -> bool:
         return self.resolve("character", name) is not None
 
-    def _has_heading_for_title(self, tag: Tag) -> bool:
+    def _has_heading_for_title(self, tag: FormattingTag) -> bool:
         if tag.name not in TITLED or self.nesting.is_for_gms_alone:
             return False
         return is_heading(plain(tag.value), self._is_character, of_spoiler=tag.name == "spoiler")
 
-    def _take_formatting(self, tag: Tag) -> int:
+    def _take_formatting(self, tag: FormattingTag) -> int:
         self._check_setting(tag)
         if tag.closes:
             taken = self.nesting.close_tag(tag)
@@ -312,7 +312,7 @@ class Parser:
             self._add_text(tag.start, tag.end)
         return tag.end
 
-    def _check_setting(self, tag: Tag) -> None:
+    def _check_setting(self, tag: FormattingTag) -> None:
         """A title is shown to everyone, as it was typed."""
         setting, where = self.text[tag.start + 1 : tag.end], (tag.start, tag.end)
         if holds_private_line(setting) or self._has_heading_for_title(tag):
@@ -324,7 +324,7 @@ class Parser:
             message = "A roll inside a tag's title would not be rolled. Put it after the tag."
             raise self.letters.refusal(message, where, lookalike=True)
 
-    def _take_verbatim(self, tag: Tag) -> int:
+    def _take_verbatim(self, tag: FormattingTag) -> int:
         known_unclosed = tag.name in self.unclosed_verbatim
         closing = None if known_unclosed else verbatim.find_closing(self.text, tag)
         if not closing:
@@ -335,7 +335,7 @@ class Parser:
         self.nesting.add(verbatim.node_for(tag, self.letters.typed(tag.end, closing.start())))
         return closing.end()
 
-    def _check_verbatim(self, tag: Tag, body: str) -> None:
+    def _check_verbatim(self, tag: FormattingTag, body: str) -> None:
         """Refuses if the closing tag that was found may not be the one that the author meant."""
         if verbatim.opens_again(body, tag) and (
             holds_private_line(body) or self.finder.opening.search(body)
@@ -351,7 +351,7 @@ class Parser:
         for tag in self.unclosed_verbatim.values():
             raise self._unclosed(tag)
 
-    def _unclosed(self, tag: Tag) -> Refusal:
+    def _unclosed(self, tag: FormattingTag) -> Refusal:
         return self.letters.refusal(
             f"This [{tag.name}] is not closed before the private line or roll that follows it.",
             (tag.start, tag.end),

@@ -2,7 +2,7 @@
 
 import re
 
-from games.markup.formatting import VERBATIM, Tag
+from games.markup.formatting import VERBATIM, FormattingTag
 from games.markup.letters import plain, with_plain_line_ends
 from games.markup.line_forms import AsTyped
 from games.markup.recipients import LINE_CLOSING, LINE_OPENING
@@ -13,11 +13,11 @@ _OPENING = {name: re.compile(rf"\[ *+{name} *+[\]=]", re.I | re.A) for name in V
 _BRACKET = re.compile(r"[\[\]]")
 
 
-def find_closing(text: str, tag: Tag) -> re.Match[str] | None:
+def find_closing(text: str, tag: FormattingTag) -> re.Match[str] | None:
     return _CLOSING[tag.name].search(text, tag.end)
 
 
-def node_for(tag: Tag, typed: str) -> Node:
+def node_for(tag: FormattingTag, typed: str) -> Node:
     if tag.name == "noparse":
         return AsTyped(typed)
     code = with_plain_line_ends(typed)
@@ -26,7 +26,7 @@ def node_for(tag: Tag, typed: str) -> Node:
     return Element("tt", "", (code,))
 
 
-def opens_again(body: str, tag: Tag) -> bool:
+def opens_again(body: str, tag: FormattingTag) -> bool:
     """Whether the closing tag that was found may belong to a later opening one."""
     return bool(_OPENING[tag.name].search(body))
 

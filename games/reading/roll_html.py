@@ -33,8 +33,10 @@ def result_html(roll: ShownRoll, *, show_character: bool = False) -> SafeString:
     html = draw(roll.body, roll.posted.post.hidden, show_character)
     if not (marks := list(_marks(roll))):
         return html
-    fate = "voided" if roll.voided else "superseded" if roll.replaced_by or roll.adjustments else ""
-    return SafeString(macros(TEMPLATE).marked(html, fate, marks))
+    state = (
+        "voided" if roll.voided else "superseded" if roll.replaced_by or roll.adjustments else ""
+    )
+    return SafeString(macros(TEMPLATE).marked(html, state, marks))
 
 
 @lru_cache(1024)

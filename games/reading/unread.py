@@ -53,8 +53,8 @@ def list_threads(reader: Rights, *, archived: bool) -> list[Listed]:
     threads = readable_threads(reader).filter(archived=archived).select_related("group").in_bulk()
     rows = [row for row in _activity(reader.game_ids, reader.user_id or 0) if row.pk in threads]
     # Asking whom each post is for costs more than all the rest, so only these are asked.
-    stirred = [row.pk for row in rows if row.stirred and reader.user_id]
-    unread = _count_unread(reader, stirred) if stirred else {}
+    active = [row.pk for row in rows if row.has_newer_posts and reader.user_id]
+    unread = _count_unread(reader, active) if active else {}
     return [Listed(threads[row.pk], row.last_post_id, *unread.get(row.pk, ())) for row in rows]
 
 
@@ -97,9 +97,9 @@ def _activity(game_ids: list[int], user_id: int) -> QuerySet[Any, Any]:
         _with_marks(Thread.objects.filter(game__in=game_ids, is_page=False), user_id)
         .annotate(
             last_post_id=Subquery(last_first.filter(for_all=True).values("pk")[:1]),
-            stirred=Exists(posts.filter(pk__gt=OuterRef("floor"))),
+            has_newer_posts=Exists(posts.filter(pk__gt=OuterRef("floor"))),
         )
-        .values_list("pk", "last_post_id", "stirred", named=True)
+        .values_list("pk", "last_post_id", "has_newer_posts", named=True)
     )
     return rows
 

@@ -10,7 +10,7 @@ from games.markup.effects import CHANGED, Chain, Limit, Reference, Tag
 from games.markup.tree import Audience
 from games.turns.amounts import Amount, read_amount
 from games.turns.rolls import require_short, seen_by
-from games.turns.turn import Effect, MadeChange, Number, Turn
+from games.turns.turn import MadeChange, Number, PlayableEffect, Turn
 from rolls.dice import Actor, PlannedRoll, Refusal, Sheet, Table, read_tag
 from rolls.dice.cast import read_cast
 from rolls.dice.limits import MAX_NUMBER
@@ -89,7 +89,7 @@ class Change:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Changing(Effect):
+class Changing(PlayableEffect):
     """An effect that changes numbers."""
 
     changes: Sequence[Change] = ()

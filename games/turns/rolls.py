@@ -5,18 +5,18 @@ from games.markup.finishing import GMS_ALONE
 from games.markup.parser import read_roll_tag
 from games.markup.steps import narrowed
 from games.markup.tree import Audience
-from games.turns.turn import Effect
+from games.turns.turn import PlayableEffect
 from rolls.dice import Refusal
 from rolls.dice.limits import MAX_TAG_LENGTH
 from rolls.dice.table import Visibility
 
 
-def read_rolls(tag: Tag) -> Effect:
+def read_rolls(tag: Tag) -> PlayableEffect:
     rolls = read_roll_tag(tag)
     if any(roll.actor.key is None and not roll.actor.trusted for roll in rolls):
         raise Refusal("You may not roll for this character.")
     chains = [Chain.of(roll, tag.audience) for roll in rolls]
-    return Effect(audience=tag.audience, rolls=rolls, chains=chains)
+    return PlayableEffect(audience=tag.audience, rolls=rolls, chains=chains)
 
 
 def seen_by(audience: Audience, visibility: Visibility) -> Audience:

@@ -71,7 +71,7 @@ class Note(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Effect(effects.Effect):
+class PlayableEffect(effects.Effect):
     """As it stands, it makes its rolls. A tag that does more overrides these methods."""
 
     def in_words(self) -> str:
@@ -100,7 +100,7 @@ class Turn:
         for step in steps:
             if isinstance(step, Path):
                 self._take(step)
-            elif isinstance(step, Effect):
+            elif isinstance(step, PlayableEffect):
                 self.references[step] = step.play(self)
 
     def _take(self, path: Path) -> None:

@@ -14,7 +14,7 @@ from games.forms.turn_tools import ChangeForm, OrderForm, SecondChanceForm
 from games.markup import effects
 from games.reading.rolls import ShownRoll, show_rolls
 from games.turns.second_chances import SecondChanceEffect
-from games.turns.turn import Effect
+from games.turns.turn import PlayableEffect
 from games.views.panels import panel_context, panel_fields, show_panel, wants_tag, write_markup
 from games.views.shortcuts import may_be_resent
 from rolls.dice import Refusal, describe_roll
@@ -90,5 +90,5 @@ def _in_words(effect: effects.Effect) -> Iterator[str]:
         record = effect.chains[0].record or {}
         told = describe_roll({**record, **effect.outcome(record)})
         yield f"It becomes {', '.join(filter(None, [told.total, told.verdict]))}"
-    if isinstance(effect, Effect):
+    if isinstance(effect, PlayableEffect):
         yield effect.in_words()

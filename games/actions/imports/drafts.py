@@ -11,7 +11,7 @@ from django.http import Http404
 from games.access.games import reader_of
 from games.access.readers import require_gm, require_running
 from games.actions.imports.attempts import Attempt
-from games.actions.imports.report import Report
+from games.actions.imports.report import ImportReport
 from games.actions.locking import lock
 from games.actions.names import nearest_character_name, unused_name
 from games.markup import Recipient
@@ -38,7 +38,7 @@ _LANGUAGES = (
 
 
 @dataclass
-class Draft:
+class DraftGame:
     """`into` is the game that it will join, or else `game` itself. Keys are RPoL's.
 
     New posts go in `threads`, which are all the draft's. One that is here already is in `known`.
@@ -49,7 +49,7 @@ class Draft:
     origin: ImportedGame
     narrator: Character
     settings: dict[str, str] = field(default_factory=dict)
-    report: Report = field(default_factory=Report)
+    report: ImportReport = field(default_factory=ImportReport)
     characters: dict[str, Character] = field(default_factory=dict)
     groups: dict[str, Group] = field(default_factory=dict)
     threads: dict[str, Thread] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Draft:
         return Readers(pages.names, characters, group)
 
 
-def start_draft(attempt: Attempt, pages: Collection) -> Draft:
+def start_draft(attempt: Attempt, pages: Collection) -> DraftGame:
     with attempt.writing():
         draft = _empty_draft(attempt, pages)
     for who, name, first, last in draft.origin.names:
@@ -113,14 +113,14 @@ def lock_for_import(game: Game, owner_id: int) -> None:
         raise Refusal(str(denied)) from None
 
 
-def _empty_draft(attempt: Attempt, pages: Collection) -> Draft:
+def _empty_draft(attempt: Attempt, pages: Collection) -> DraftGame:
     job, origin = attempt.job, _earlier_import(attempt.job, pages)
     name = pages.game_name[:100] or "From RPoL"
     game = Game.objects.create(ledger=create_ledger(), name=name)
     attempt.update(draft=game, game=origin.game if origin else None)
     if origin is None:
         narrator = game.characters.create(number=NARRATOR, name="GM")
-        return Draft(game, game, ImportedGame(game=game, rpol_id=pages.game_id), narrator)
+        return DraftGame(game, game, ImportedGame(game=game, rpol_id=pages.game_id), narrator)
     into = origin.game
     lock_for_import(into, job.owner_id)
     if into.imports.exclude(pk=job.pk).exclude(draft=None).exists():
@@ -128,7 +128,7 @@ def _empty_draft(attempt: Attempt, pages: Collection) -> Draft:
     origin.refresh_from_db()
     cast, groups = into.characters.only(*BRIEF, "game").in_bulk(), into.groups.in_bulk()
     threads = ImportedThread.objects.filter(thread__game=into).select_related("thread")
-    return Draft(
+    return DraftGame(
         game,
         into,
         origin,
@@ -163,7 +163,7 @@ def _settings(facts: list[str]) -> dict[str, str]:
     return {name: match[1] for name, match in found.items() if match}
 
 
-def _add_cast(draft: Draft, cast: list[Listed]) -> None:
+def _add_cast(draft: DraftGame, cast: list[Listed]) -> None:
     taken = set(map(fold_name, draft.into.characters.values_list("name", flat=True)))
     new: dict[str, Character] = {}
     for listed in cast:
@@ -195,7 +195,7 @@ def _add_cast(draft: Draft, cast: list[Listed]) -> None:
             _note_character(draft.report, listed, character)
 
 
-def _note_character(report: Report, listed: Listed, character: Character) -> None:
+def _note_character(report: ImportReport, listed: Listed, character: Character) -> None:
     place = character.name, character.get_absolute_url()
     if listed.is_gm:
         report.note("Whoever is given a GM’s character reads every line that it wrote.", *place)
@@ -209,7 +209,7 @@ def _note_character(report: Report, listed: Listed, character: Character) -> Non
         report.note("These have new names, so that private lines can name them.", *place)
 
 
-def _add_threads(draft: Draft, threads: list[OldThread]) -> None:
+def _add_threads(draft: DraftGame, threads: list[OldThread]) -> None:
     wanted = [each for each in threads if _may_add_to(draft, each)]
     made = Thread.objects.bulk_create(
         Thread(
@@ -236,7 +236,7 @@ def _add_threads(draft: Draft, threads: list[OldThread]) -> None:
                 draft.report.note(_FOR_GMS[group], thread.title, thread.get_absolute_url())
 
 
-def _may_add_to(draft: Draft, old: OldThread) -> bool:
+def _may_add_to(draft: DraftGame, old: OldThread) -> bool:
     """Not if it has moved on RPoL since, to readers that it does not have here."""
     known, group = draft.known.get(old.heading.key), old.heading.group
     if known is None or group in (EVERYONE, known.group):

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.actions.audiences import stored_audiences
 from games.actions.imports.attempts import Attempt
-from games.actions.imports.drafts import Draft
+from games.actions.imports.drafts import DraftGame
 from games.audiences import Rule, rule_of
 from games.folding import fold
 from games.links import path_to
@@ -42,7 +42,7 @@ class _Rows(NamedTuple):
 
 
 def write_posts(
-    attempt: Attempt, draft: Draft, pages: Collection, progress: Callable[[int, int], None]
+    attempt: Attempt, draft: DraftGame, pages: Collection, progress: Callable[[int, int], None]
 ) -> None:
     writer = _Writer(draft, pages, attempt.job.owner_id)
     done, total = 0, pages.count("posts")
@@ -62,7 +62,7 @@ def write_posts(
             writer.introduce(pages.introduction)
 
 
-def write_old_rolls(attempt: Attempt, draft: Draft, pages: Collection) -> None:
+def write_old_rolls(attempt: Attempt, draft: DraftGame, pages: Collection) -> None:
     hidden = {key for key, character in draft.characters.items() if character.hidden}
     for batch in _batches(pages.rolls(), lambda roll: len(roll.text)):
         earlier = draft.into.old_rolls.filter(key__in=[each.key for each in batch])
@@ -96,7 +96,7 @@ def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
         yield batch
 
 
-def _save(draft: Draft, rows: list[_Rows]) -> None:
+def _save(draft: DraftGame, rows: list[_Rows]) -> None:
     Post.objects.bulk_create(each.post for each in rows)
     Revision.objects.bulk_create(each.revision for each in rows)
     audiences = stored_audiences(draft.game.pk, {r for each in rows for r, _ in each.passages})
@@ -111,7 +111,7 @@ def _save(draft: Draft, rows: list[_Rows]) -> None:
 
 
 class _Writer:
-    def __init__(self, draft: Draft, pages: Collection, owner_id: int) -> None:
+    def __init__(self, draft: DraftGame, pages: Collection, owner_id: int) -> None:
         self.draft = draft
         self.owner_id = owner_id
         self.readers = draft.readers(pages)

@@ -8,7 +8,7 @@ from django.db.models import F, Max
 
 from games.access.games import reader_of
 from games.actions.games import change_game
-from games.actions.imports.drafts import Draft, lock_for_import
+from games.actions.imports.drafts import DraftGame, lock_for_import
 from games.actions.names import unused_name
 from games.models import Character, Game, ImportedThread, Passage, Post, Role, Thread
 from games.models.games import MAX_CHARACTERS, MAX_THREADS
@@ -28,7 +28,7 @@ class _Place(NamedTuple):
     rpol_number: int | None
 
 
-def publish(draft: Draft, *, owner_id: int) -> Game:
+def publish(draft: DraftGame, *, owner_id: int) -> Game:
     game, origin = draft.into, draft.origin
     if game == draft.game:
         game.members.create(user_id=owner_id, role=Role.OWNER)
@@ -56,12 +56,12 @@ def publish(draft: Draft, *, owner_id: int) -> Game:
     return game
 
 
-def _fill_groups(draft: Draft) -> None:
+def _fill_groups(draft: DraftGame) -> None:
     """A later import undoes nothing that a GM has changed here."""
-    seat = Character.groups.through
+    membership = Character.groups.through
     here = set(draft.into.groups.values_list("pk", flat=True))
-    seats = (
-        seat(character_id=draft.characters[key].pk, group_id=group.pk)
+    memberships = (
+        membership(character_id=draft.characters[key].pk, group_id=group.pk)
         for key, letters in draft.origin.memberships.items()
         for letter, group in draft.groups.items()
         if (letter in letters or letters == ALL_GROUPS)
@@ -71,10 +71,10 @@ def _fill_groups(draft: Draft) -> None:
         and not draft.characters[key].is_narrator
         and (key in draft.newly_grouped or letter not in draft.origin.groups)
     )
-    seat.objects.bulk_create(seats, ignore_conflicts=True)
+    membership.objects.bulk_create(memberships, ignore_conflicts=True)
 
 
-def _move_in(draft: Draft) -> None:
+def _move_in(draft: DraftGame) -> None:
     source, game = draft.game, draft.into
     _rename_clashes(source, game)
     last = Character.with_deleted.filter(game=game).aggregate(last=Max("number"))["last"]

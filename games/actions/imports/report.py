@@ -7,7 +7,7 @@ _MOST_NOTES = 200
 _MOST_PLACES = 50
 
 
-class Report:
+class ImportReport:
     def __init__(self) -> None:
         self.added = dict.fromkeys(_COUNTED, 0)
         self._notes: dict[str, dict[str, Any]] = {}
