@@ -2,11 +2,15 @@
 
 from collections.abc import Collection
 
+from django.db import transaction
+
 from games.access.readers import Reader, require_gm
+from games.actions.locking import lock
 from games.models.flags import Flag
 
 
+@transaction.atomic
 def mark_seen(*, reader: Reader, flag_ids: Collection[int]) -> None:
     """By id, so that a flag raised since the GM looked still waits for them."""
-    require_gm(reader, "mark a flag as seen")
+    require_gm(lock(reader), "mark a flag as seen")
     Flag.objects.filter(game=reader.game, pk__in=flag_ids).update(seen=True)

@@ -1,12 +1,15 @@
 """Each flag, and who gets it. The list filter and the roll's own flags must agree."""
 
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.access.games import load_game
+from games.actions.seen import mark_seen
 from games.audit.flagging import flag_new_rolls
-from games.models import PostedRoll
+from games.models import Flag, PostedRoll
 from games.models.flags import Listing
 from tests.games.audit.reading import flags, found, later, page_url, roll, set_sheet
 
@@ -154,6 +157,19 @@ def test_a_flag_needs_a_look_until_seen_and_again_after_another_edit(table):
     table.gm.ok("post", f"rolls/{made['id']}/seen/")
     assert found(table, table.gm, unseen=True) == []
     assert flags(table.gm, made) == ["edited"]
+
+
+def test_a_gm_who_has_just_been_demoted_marks_nothing(table):
+    _, made = roll(table.ann, table.thread, "[stat]WS 60[/stat]")
+    member = table.path(f"members/{table.member(table.bob)['id']}/")
+    table.gm.ok("patch", member, {"role": "gm"})
+    reader = load_game(table.bob.user, table.game["id"])
+    table.gm.ok("patch", member, {"role": "player"})
+
+    with pytest.raises(PermissionDenied):
+        mark_seen(reader=reader, flag_ids=list(Flag.objects.values_list("pk", flat=True)))
+
+    assert found(table, table.gm, unseen=True) == [made["id"]]
 
 
 def test_only_a_gm_marks_or_lists_what_needs_a_look(table):
