@@ -1,12 +1,13 @@
 """Which of a sheet's saved rolls a post would refuse, and why."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from time import thread_time
 from typing import Any
 
 from games.access.sheets import OpenSheet, load_sheet
 from games.composing.context import PostContext
+from games.composing.plans import GAME_HANDLERS
 from games.markup.effects import Effect, Tag
 from games.markup.roll_requests import ASK
 from games.markup.turn_tags import INIT, TURN
@@ -100,7 +101,7 @@ class SavedTrial:
         if "@" in self.sheet.contents.saved[name]:
             table = replace(table, **self._cast)
         hidden = "secret " * (self.sheet.part == SheetPart.GM)
-        in_a_thread = dict.fromkeys((ASK.name, INIT.name, TURN.name), _depends_on_the_thread)
+        in_a_thread = {tag: partial(_depends_on_the_thread, tag) for tag in GAME_HANDLERS}
         read_on_trust(f"[roll]{hidden}{name}[/roll]", table, in_a_thread)
 
     @cached_property
@@ -124,8 +125,8 @@ class SavedTrial:
         return {"nameable": table.nameable, "everyone": table.everyone, "groups": table.groups}
 
 
-def _depends_on_the_thread(tag: Tag) -> Effect:
+def _depends_on_the_thread(name: str, tag: Tag) -> Effect:
     """It has an id, as a request does, so that clues may follow it."""
-    if not tag.table.by_gm:
-        raise Refusal("Only a GM can use [ask], [init] or [turn].")
+    if name in (ASK.name, INIT.name, TURN.name) and not tag.table.by_gm:
+        raise Refusal(f"Only a GM can use [{name}].")
     return Effect(audience=tag.audience, id=f"tag{len(tag.earlier)}")

@@ -4,6 +4,8 @@ import json
 import re
 from html import unescape
 
+import pytest
+
 from games.models import Event
 from tests.games.turns.conftest import HIT, MISS, sheet, words
 
@@ -152,6 +154,14 @@ def test_a_sheet_is_saved_and_says_which_saved_rolls_would_be_refused(fight):
     )
     [fault] = fight.gm.ok("put", fight.path("sheet/"), {"sheet_text": rules})["saved_faults"]
     assert (fault["name"], "no verdict" in fault["why"]) == ("Odd", True)
+
+
+@pytest.mark.parametrize("tag", ["ask @Bob: 1d6", "init @Bob: 1d6", "turn @Bob"])
+def test_a_players_saved_roll_with_a_gms_tag_is_shown_as_faulty(fight, tag):
+    text = f"Go = [roll 1d6] [{tag}]"
+    answer = fight.ann.ok("patch", f"characters/{fight.ann.character}/", {"sheet_text": text})
+    [fault] = answer["saved_faults"]
+    assert fault["why"] == f"Only a GM can use [{tag.split()[0]}]."
 
 
 def test_the_preview_says_whose_number_changes(fight):
