@@ -16,10 +16,14 @@ from django.views.decorators.cache import never_cache
 View = Callable[..., HttpResponse]
 
 
+def is_admin(user: object) -> bool:
+    return getattr(user, "is_staff", False)
+
+
 def require_admin(
     user: AbstractBaseUser | AnonymousUser, reason: str = "Only the site's admins can do that."
 ) -> None:
-    if not getattr(user, "is_staff", False):
+    if not is_admin(user):
         raise PermissionDenied(reason)
 
 

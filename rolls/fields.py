@@ -26,6 +26,11 @@ def form_field(model: type[models.Model], name: str, **options: Any) -> Any:
     return model_field(model, name).formfield(**options)
 
 
+def cut_to_fit(model: type[models.Model], name: str, text: str) -> str:
+    """For text from elsewhere, which nobody is there to shorten."""
+    return text[: model_field(model, name).max_length]
+
+
 def checked(model: type[models.Model], name: str, value: T) -> T:
     """The value as it would be stored, or a `Refusal` that names the field."""
     field = model_field(model, name)

@@ -1,4 +1,4 @@
-"""The Jinja2 macros that draw posts, rolls and the composer, from each app's `jinja2` folder."""
+"""The Jinja2 macros that draw the parts of a thread's page, from each app's `jinja2` folder."""
 
 import re
 from functools import cache

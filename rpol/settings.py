@@ -125,7 +125,11 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "APP_DIRS": True,
-        "OPTIONS": {"extensions": ["rolls.macros.JoinLines"], "undefined": jinja2.StrictUndefined},
+        "OPTIONS": {
+            "environment": "games.views.jinja.environment",
+            "extensions": ["rolls.macros.JoinLines"],
+            "undefined": jinja2.StrictUndefined,
+        },
     },
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"

@@ -56,7 +56,7 @@ class CharacterChangesSerializer(Serializer):
     groups = NameListField()
     languages = NameListField()
     sheet = SheetField(required=False)
-    notes = serializers.CharField(max_length=100_000, allow_blank=True, required=False)
+    notes = api_field(Character, "notes")
     sheet_text = SheetTextField(
         SheetPart.OWN,
         required=False,

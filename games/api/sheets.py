@@ -17,7 +17,7 @@ from games.composing.saved_faults import saved_faults
 from games.composing.sheets import read_sheet_text
 from games.models import Character
 from games.models.characters import SheetPart
-from rolls.dice.limits import MAX_SHEET_BYTES
+from rolls.dice.limits import MAX_CHANGE_LENGTH, MAX_SHEET_BYTES, MAX_TYPED_NAME_LENGTH
 from rolls.dice.sheets.writing import write_contents
 from rolls.rate_limits import Rate, rate_limit
 
@@ -99,9 +99,9 @@ class SavedGameSheetSerializer(GameSheetSerializer):
 
 
 class NumberChangeSerializer(Serializer):
-    name = serializers.CharField(max_length=200)
+    name = serializers.CharField(max_length=MAX_TYPED_NAME_LENGTH)
     change = serializers.CharField(
-        max_length=30,
+        max_length=MAX_CHANGE_LENGTH,
         write_only=True,
         help_text="`12` or `= -3` sets it, `-3` or `+2` moves it, and `max` fills a track.",
     )

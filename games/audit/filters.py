@@ -9,7 +9,9 @@ from django import forms
 from django.utils import timezone
 from django.utils.dateparse import parse_date, parse_datetime
 
-from games.models.flags import Flag
+from games.models.flags import Flag, Listing
+from rolls.dice.limits import MAX_TYPED_NAME_LENGTH
+from rolls.fields import form_field
 
 LARGEST_KEY = 2**63 - 1
 # An unescaped + in an address arrives as a space.
@@ -85,7 +87,7 @@ class FilterForm(forms.Form):
     number = forms.CharField(
         label="Changes to",
         required=False,
-        max_length=200,
+        max_length=MAX_TYPED_NAME_LENGTH,
         widget=forms.TextInput({"placeholder": "A number, such as Fate"}),
     )
     flag = forms.ChoiceField(
@@ -93,8 +95,8 @@ class FilterForm(forms.Form):
         choices=[("", "Any"), *Flag.Kind.choices],
         error_messages={"invalid_choice": f"Choose from: {', '.join(Flag.Kind.values)}."},
     )
-    roller = forms.CharField(required=False, max_length=64, widget=forms.Select)
-    outcome = forms.CharField(required=False, max_length=64, widget=forms.Select)
+    roller = form_field(Listing, "roller", required=False, widget=forms.Select)
+    outcome = form_field(Listing, "outcome", required=False, widget=forms.Select)
     since = DateTimeFilterField(time.min, label="From")
     until = DateTimeFilterField(time.max, label="To")
     unseen = forms.BooleanField(required=False, widget=forms.HiddenInput)

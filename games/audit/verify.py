@@ -9,7 +9,7 @@ from typing import Any
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Exists, F, OuterRef
 
-from games.audit.flagging import plain_from_record
+from games.audit.flagging import ROLLERS_FLAGS, plain_from_record
 from games.audit.index import listing_columns, standing_columns
 from games.audit.invariants import check_invariants
 from games.audit.rows import agree, present
@@ -26,7 +26,7 @@ from rolls.models import Entry
 from rolls.proof import Fault
 
 BATCH = 250
-_FROM_RECORD = (Flag.Kind.ADDED_LATER, Flag.Kind.TYPED_VALUE, Flag.Kind.UNSTARRED_FLIP)
+_FROM_RECORD = (Flag.Kind.ADDED_LATER, Flag.Kind.TYPED_VALUE, *ROLLERS_FLAGS)
 
 
 def check_links(game: Game, size: int, progress: Callable[[int], None]) -> None:

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from games.forms.fields import Writing
 from games.models.characters import SheetPart
-from rolls.dice.limits import MAX_SHEET_BYTES
+from rolls.dice.limits import MAX_CHANGE_LENGTH, MAX_SHEET_BYTES, MAX_TYPED_NAME_LENGTH
 from rolls.dice.sheets.contents import SheetContents
 from rolls.dice.sheets.reading import NOTES_END, NOTES_START
 from rolls.dice.sheets.writing import write_contents
@@ -78,8 +78,8 @@ class NumberForm(forms.Form):
     part = forms.TypedChoiceField(
         choices=[(part.value, part.value) for part in SheetPart], coerce=SheetPart
     )
-    number = forms.CharField(max_length=200)
-    change = forms.CharField(max_length=30)
+    number = forms.CharField(max_length=MAX_TYPED_NAME_LENGTH)
+    change = forms.CharField(max_length=MAX_CHANGE_LENGTH)
 
 
 class PanelChangesForm(forms.Form):

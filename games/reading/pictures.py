@@ -13,11 +13,12 @@ from games.markup.pictures import pictures_in
 from games.models import Picture, Post
 from games.reading.history import visible_revisions
 from games.reading.posts import ShownPost, show_post
+from rolls.admins import is_admin
 
 
 def load_picture(user: Visitor, key: str, as_: str | None = None) -> Picture:
     picture = get_object_or_404(Picture, pk=key)
-    if getattr(user, "is_staff", False) and not as_ and picture.reports.exists():
+    if is_admin(user) and not as_ and picture.reports.exists():
         return picture
     reader = load_game(user, picture.game_id)
     # Refusing "view as" with a reason would tell that the picture exists.

@@ -4,6 +4,7 @@ import email
 import plistlib
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
@@ -99,7 +100,7 @@ def _page_in(data: bytes) -> bytes:
         except (ValueError, KeyError, TypeError, RecursionError):
             raise NotAPage from None
     elif _MHTML.match(data[:4000]):
-        parts = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf")).walk()
+        parts = email.message_from_bytes(data.removeprefix(BOM_UTF8)).walk()
         pages = (part for part in parts if part.get_content_type() == "text/html")
         page = next((part.get_payload(decode=True) for part in pages), None)
     else:

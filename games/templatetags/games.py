@@ -1,6 +1,5 @@
 """Small pieces that the forum's templates share."""
 
-from html import escape
 from urllib.parse import urlencode
 
 from django import template
@@ -53,7 +52,7 @@ def articles(
 def composer_form(context: template.RequestContext, composer: Composer) -> SafeString:
     notice = notice_html(composer) if composer.refusal or composer.newcomers else ""
     draw = macros("games/composer.html").composer_form
-    return SafeString(draw(composer, context.request, context["csrf_token"], notice, NAME_LENGTH))
+    return SafeString(draw(composer, context.request, context["csrf_token"], notice))
 
 
 @register.simple_tag(takes_context=True)
@@ -102,20 +101,8 @@ def page_links(context: template.RequestContext, page: Page[object]) -> SafeStri
     kept = urlencode(
         [pair for pair in context.request.GET.items() if pair[0] not in ("page", "part")]
     )
-    address = escape(f"?{kept}&page=" if kept else "?page=")
-    pages = []
-    if page.has_previous():
-        pages.append(f'<a href="{address}{page.number - 1}" rel="prev">Previous</a>')
-    for number in page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1):
-        if number == page.number:
-            pages.append(f'<span aria-current="page">{number}</span>')
-        elif isinstance(number, int):
-            pages.append(f'<a href="{address}{number}" aria-label="Page {number}">{number}</a>')
-        else:
-            pages.append("<span>…</span>")
-    if page.has_next():
-        pages.append(f'<a href="{address}{page.number + 1}" rel="next">Next</a>')
-    return SafeString(" ".join(pages))
+    address = f"?{kept}&page=" if kept else "?page="
+    return SafeString(macros("games/pager.html").page_links(page, address))
 
 
 @register.simple_tag(takes_context=True)

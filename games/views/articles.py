@@ -12,7 +12,6 @@ from django.utils.safestring import SafeString
 from games.access.posts import is_author
 from games.access.readers import Reader
 from games.composing.roll_offers import offers_under
-from games.links import path_to
 from games.portraits import portrait_html
 from games.reading.posts import ShownPost, Stamp
 from games.reading.view_as import keeping_view
@@ -118,8 +117,8 @@ class Articles:
 def _draw(article: _Article) -> _Drawn:
     """Remembered, as an open thread asks again and again whether its posts have changed."""
     parts = macros(_TEMPLATE)
-    html = parts.inside(article, _time(article.created, article.zone), path_to)
-    footer = parts.foot(article, article.stamp and _time(article.stamp.time, article.zone), path_to)
+    html = parts.inside(article, _time(article.created, article.zone))
+    footer = parts.foot(article, article.stamp and _time(article.stamp.time, article.zone))
     # Offers are no part of its version, as they go when it has merely aged.
     return _Drawn(html, footer, f"{crc32(footer.encode(), crc32(html.encode())):x}")
 

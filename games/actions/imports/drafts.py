@@ -23,6 +23,7 @@ from games.saved_pages.collection import Collection, OldThread
 from games.saved_pages.pages import EVERYONE, PRIVATE, UNKNOWN
 from games.saved_pages.readers import Readers
 from rolls.dice import Refusal, fold_name
+from rolls.fields import cut_to_fit
 from rolls.ledger import create_ledger
 
 _ROWS_AT_ONCE = 500
@@ -115,7 +116,7 @@ def lock_for_import(game: Game, owner_id: int) -> None:
 
 def _empty_draft(attempt: Attempt, pages: Collection) -> DraftGame:
     job, origin = attempt.job, _earlier_import(attempt.job, pages)
-    name = pages.game_name[:100] or "From RPoL"
+    name = cut_to_fit(Game, "name", pages.game_name) or "From RPoL"
     game = Game.objects.create(ledger=create_ledger(), name=name)
     attempt.update(draft=game, game=origin.game if origin else None)
     if origin is None:
@@ -214,7 +215,7 @@ def _add_threads(draft: DraftGame, threads: list[OldThread]) -> None:
     made = Thread.objects.bulk_create(
         Thread(
             game=draft.game,
-            title=heading.title[:150] or "Untitled",
+            title=cut_to_fit(Thread, "title", heading.title) or "Untitled",
             group=None
             if heading.group in (EVERYONE, PRIVATE) or heading.key in draft.known
             else draft.group(heading.group),

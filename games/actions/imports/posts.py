@@ -25,6 +25,7 @@ from games.saved_pages.collection import Collection, OldPost
 from games.saved_pages.html import parameter
 from games.saved_pages.line_ends import with_line_ends_marked
 from rolls.dice import fold_name
+from rolls.fields import cut_to_fit
 from rolls.ledger import post_digest
 
 T = TypeVar("T")
@@ -146,7 +147,7 @@ class _Writer:
             rpol_number=old.number,
             author_id=self.owner_id,
             character=character,
-            alias="" if old.author == character.name else old.author[:150] or "Unnamed",
+            alias="" if old.author == character.name else _alias(old.author),
             status_lines=[old.status_1, old.status_2],
             tree=dumps(tree),
             for_all=for_all,
@@ -205,3 +206,7 @@ class _Writer:
             draft.threads[_INTRODUCTION] = thread
             old = OldPost(_INTRODUCTION, 1, draft.narrator.name, "", now, True, "", markup)
             _save(draft, [self.store(old, tree)])
+
+
+def _alias(author: str) -> str:
+    return cut_to_fit(Post, "alias", author) or "Unnamed"
