@@ -3,8 +3,10 @@
 import resource
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from multiprocessing import get_context
 from typing import Any
+from unittest.mock import patch
 
 from django.db import connection, connections, transaction
 
@@ -36,6 +38,16 @@ class Watch:
             self.end()
         return execute(*arguments)
 
+    def ending_at_rollback(self) -> AbstractContextManager[object]:
+        """Django has no hook for one, and a post lets go of the lock to take a fingerprint."""
+        rollback = connection.rollback
+
+        def roll_back_and_end() -> None:
+            rollback()
+            self.end()
+
+        return patch.object(connections["default"], "rollback", roll_back_and_end)
+
     def end(self) -> None:
         if self._start is not None:
             self.longest = max(self.longest, time.perf_counter() - self._start)
@@ -57,7 +69,7 @@ def _fill_and_measure(case: Case, size: int) -> None:
 def _measure(label: str, send: Send) -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     watch, start = Watch(), time.process_time()
-    with connection.execute_wrapper(watch):
+    with connection.execute_wrapper(watch), watch.ending_at_rollback():
         answer = send()
     watch.end()
     cells = (
