@@ -28,6 +28,7 @@ from rolls.rate_limits import Rate, rate_limit
 
 MOST_COUNTED = 99
 KEY_CHANGES_NAMED = 3
+MAX_MARKED = 10_000
 _FORMATS = {
     "csv": ("text/csv", exports.csv_lines),
     "json": ("application/json", exports.json_lines),
@@ -95,8 +96,10 @@ def export(request: HttpRequest, game_id: int, format: str) -> HttpResponseBase:
 @require_POST
 def seen(request: HttpRequest, game_id: int) -> HttpResponse:
     reader = load_game(request.user, game_id)
-    ids = [whole_number(each, "flags") for each in request.POST.get("flags", "").split()]
-    mark_seen(reader=reader, flag_ids=ids)
+    sent = request.POST.get("flags", "").split()
+    if len(sent) > MAX_MARKED:
+        raise BadRequest(f"At most {MAX_MARKED:,} flags can be marked at once.")
+    mark_seen(reader=reader, flag_ids=[whole_number(each, "flags") for each in sent])
     back = request.POST.get("next", "")
     if back.startswith("/") and url_has_allowed_host_and_scheme(back, None):
         return redirect(back)

@@ -159,6 +159,16 @@ def test_a_flag_needs_a_look_until_seen_and_again_after_another_edit(table):
     assert flags(table.gm, made) == ["edited"]
 
 
+def test_flags_are_marked_up_to_a_limit_and_none_past_it(table):
+    _, made = roll(table.ann, table.thread, "[stat]WS 60[/stat]")
+    url, flag = page_url(table, "rolls/seen/"), f"{Flag.objects.get().pk} "
+
+    assert table.gm.web.post(url, {"flags": flag * 10_001}).status_code == 400
+    assert found(table, table.gm, unseen=True) == [made["id"]]
+    assert table.gm.web.post(url, {"flags": flag * 10_000}).status_code == 302
+    assert found(table, table.gm, unseen=True) == []
+
+
 def test_a_gm_who_has_just_been_demoted_marks_nothing(table):
     _, made = roll(table.ann, table.thread, "[stat]WS 60[/stat]")
     member = table.path(f"members/{table.member(table.bob)['id']}/")
