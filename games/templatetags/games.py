@@ -96,13 +96,13 @@ def ruleset_title(game: Game) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def page_links(context: template.RequestContext, page: Page[object]) -> SafeString:
+def pager_links(context: template.RequestContext, page: Page[object]) -> SafeString:
     """Links to the pages near this one, which keep the rest of the query."""
     kept = urlencode(
         [pair for pair in context.request.GET.items() if pair[0] not in ("page", "part")]
     )
     address = f"?{kept}&page=" if kept else "?page="
-    return SafeString(macros("games/pager.html").page_links(page, address))
+    return SafeString(macros("games/pager.html").pager_links(page, address))
 
 
 @register.simple_tag(takes_context=True)

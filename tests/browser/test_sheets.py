@@ -4,11 +4,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.cast import Table
 
-
-def test_a_gm_finds_an_npc_wounds_it_and_taps_its_roll(new_page):
-    table = Table.lay()
+def test_a_gm_finds_an_npc_wounds_it_and_taps_its_roll(new_page, table):
     pirate = table.add_character("Pirate", sheet_text="Wounds 8/8\nCutlass = 1d10+2")
     copies = table.gm.ok("post", f"characters/{pirate['id']}/copies/", {"count": 11})["results"]
     page = new_page(signed_in=table.gm)
