@@ -168,8 +168,13 @@ def test_an_earlier_revision_keeps_its_own_audience(table):
     table.gm.edit(post, "Two [Private to Bob: beta]")
     history = f"/posts/{post['id']}/history/"
 
-    assert re.findall("One|Two|alpha|beta", table.ann.page(history)) == ["Two", "One", "alpha"]
-    assert re.findall("One|Two|alpha|beta", table.bob.page(history)) == ["Two", "beta", "One"]
+    def shown_to(person):
+        # Now and then a random token spells one of the short words.
+        page = re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", person.page(history))
+        return re.findall("One|Two|alpha|beta", page)
+
+    assert shown_to(table.ann) == ["Two", "One", "alpha"]
+    assert shown_to(table.bob) == ["Two", "beta", "One"]
     assert "text" not in table.bob.read(post)
 
 
